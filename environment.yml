@@ -1,0 +1,19 @@
+name: curvescope
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.13
+  - sage=10.9
+  - jupyterlab
+  - ipywidgets
+  - matplotlib
+  - pytest
+  - yosys
+  - verilator
+  - iverilog
+  - cxx-compiler
+  - make
+  - pip
+  - pip:
+      - .[all]

@@ -1,0 +1,1 @@
+"""The course: numbered lessons for the SageMath kernel."""
