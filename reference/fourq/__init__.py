@@ -1,0 +1,6 @@
+"""FourQ (Costello and Longa): the curve, its two endomorphisms and the scalar decomposition."""
+
+from .curve import FourQ, derive
+from .lattice import Decomposition, recode
+
+__all__ = ["Decomposition", "FourQ", "derive", "recode"]

@@ -1,0 +1,154 @@
+"""FourQ's endomorphisms, found as isogenies by Sage and then written out as rational functions.
+
+    psi = tau_dual o chi o tau        phi = tau_dual o upsilon o tau
+
+tau is a 4-isogeny to a curve with CM discriminant -40. There 2 and 5 ramify, so that curve has a
+2-isogeny and a 5-isogeny to its own conjugate; Frobenius leads back. Those are chi and upsilon.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from sage.all import EllipticCurve, PolynomialRing, hilbert_class_polynomial
+
+from ..edwards import EdwardsCurve, EdwardsPoint, coordinates
+
+if TYPE_CHECKING:
+    from .curve import FourQ
+
+
+class EdwardsMap:
+    """(x, y) -> (x X(y), Y(y)), the shape of an Edwards isogeny; then maybe conjugation."""
+
+    def __init__(self, X: Any, Y: Any, *, conjugates: bool = False) -> None:
+        self.X, self.Y, self.conjugates = X, Y, conjugates
+
+    @classmethod
+    def of(cls, isogeny: Any, d_from: Any, d_to: Any, *, conjugates: bool = False) -> EdwardsMap:
+        """Carry an isogeny of Weierstrass models over to the curves -x^2 + y^2 = 1 + d x^2 y^2."""
+        y = PolynomialRing(d_from.parent(), "y").fraction_field().gen()
+        u = -(1 + d_from) * (1 + y) / (1 - y)
+        # The image of (u, v) is (U(u), v W(u)), and x = 2u/v on both sides.
+        U, W = (f.numerator()(u, 1) / f.denominator()(u, 1) for f in isogeny.rational_maps())
+        return cls(U / (u * W), (U + 1 + d_to) / (U - 1 - d_to), conjugates=conjugates)
+
+    def __call__(self, x: Any, y: Any) -> tuple[Any, Any]:
+        image = x * self.X(y), self.Y(y)
+        return (image[0].conjugate(), image[1].conjugate()) if self.conjugates else image
+
+    def __neg__(self) -> EdwardsMap:
+        return EdwardsMap(-self.X, self.Y, conjugates=self.conjugates)
+
+    def __repr__(self) -> str:
+        degrees = [max(f.numerator().degree(), f.denominator().degree()) for f in (self.X, self.Y)]
+        ending = ", then conjugation" if self.conjugates else ""
+        return (
+            "(x, y) -> (x X(y), Y(y)) with X and Y of degrees {} and {}".format(*degrees) + ending
+        )
+
+
+class Endomorphisms:
+    """The maps `tau`, `tau_dual`, `chi` and `upsilon`, and the `coefficients` of their formulas.
+
+    An isogeny is fixed only up to sign. tau takes the root of d_hat with the larger imaginary
+    part, and chi and upsilon take the signs that give the curve's `lambda_psi` and `lambda_phi`.
+    """
+
+    def __init__(self, curve: FourQ) -> None:
+        self.curve = curve
+        self.d_hat = -1 / (1 + curve.d)
+        self.E_hat = EdwardsCurve(curve.field, -1, self.d_hat)
+        isogeny = self._four_isogeny()
+        self.tau = EdwardsMap.of(isogeny, curve.d, self.d_hat)
+        self.tau_dual = EdwardsMap.of(isogeny.dual(), self.d_hat, curve.d)
+        if coordinates(self._s())[1] < coordinates(-self._s())[1]:
+            self.tau, self.tau_dual = -self.tau, -self.tau_dual
+        self.chi = self._to_conjugate(2, curve.lambda_psi)
+        self.upsilon = self._to_conjugate(5, curve.lambda_phi)
+        self.coefficients = self._read_tau() | self._read_chi() | self._read_upsilon()
+
+    def psi(self, point: EdwardsPoint) -> EdwardsPoint:
+        return self._wrap(self.chi, point)
+
+    def phi(self, point: EdwardsPoint) -> EdwardsPoint:
+        return self._wrap(self.upsilon, point)
+
+    def _wrap(self, inner: EdwardsMap, point: EdwardsPoint) -> EdwardsPoint:
+        try:
+            return self.curve.E(*self.tau_dual(*inner(*self.tau(*point))))
+        except ZeroDivisionError:
+            raise ValueError(
+                "the affine formulas have a pole at this point of small order"
+            ) from None
+
+    def _four_isogeny(self) -> Any:
+        is_maximal = hilbert_class_polynomial(-40)
+        (first,) = self.curve.E.weierstrass.isogenies_prime_degree(2)
+        (second,) = (
+            step
+            for step in first.codomain().isogenies_prime_degree(2)
+            if is_maximal(step.codomain().j_invariant()) == 0
+            and step.codomain().j_invariant() != first.codomain().j_invariant()
+        )
+        return second.codomain().isomorphism_to(self.E_hat.weierstrass) * second * first
+
+    def _to_conjugate(self, degree: int, eigenvalue: Any) -> EdwardsMap:
+        model = self.E_hat.weierstrass
+        conjugate = EllipticCurve([a.conjugate() for a in model.a_invariants()])
+        (step,) = (
+            step
+            for step in model.isogenies_prime_degree(degree)
+            if step.codomain().j_invariant() == conjugate.j_invariant()
+        )
+        isogeny = step.codomain().isomorphism_to(conjugate) * step
+        found = EdwardsMap.of(isogeny, self.d_hat, self.d_hat.conjugate(), conjugates=True)
+        G = self.curve.G
+        (signed,) = (inner for inner in (found, -found) if self._wrap(inner, G) == eigenvalue * G)
+        return signed
+
+    def _s(self) -> Any:
+        """The root of d_hat in tau's x = 2xy / (s (x^2 + y^2)), read at the neutral point."""
+        return 2 / self.tau.X(1)
+
+    def _read_tau(self) -> dict[str, Any]:
+        """tau_dual's x is 2s xy / (x^2 - y^2 + 2)."""
+        return {"c_tau": self.tau.X(1), "c_dual": self.tau_dual.X(1)}
+
+    def _read_chi(self) -> dict[str, Any]:
+        """chi is (g1 x / (y (x^2 + g2)), (g3 + x^2) / (g3 - x^2)) at the conjugate point."""
+        y = self.chi.Y.parent().gen()
+        xx = (y**2 - 1) / (self.d_hat * y**2 + 1)
+        g3 = xx * (self.chi.Y + 1) / (self.chi.Y - 1)
+        line = 1 / (y * self.chi.X)  # (x^2 + g2) / g1
+        g1 = xx / (line - line(1))
+        constants = {"g1": g1, "g2": g1 * line(1), "g3": g3}
+        return {name: _leading(y.parent()(value)).conjugate() for name, value in constants.items()}
+
+    def _read_upsilon(self) -> dict[str, Any]:
+        """Before conjugation, upsilon is
+
+        x f0 ((y^2 + f2)^2 - (f1 y)^2) / ((y^2 + f4)^2 - (f3 y)^2),
+        f5 (y^4 + f6 y^2 + f7) / (y (y^4 + f8 y^2 + f9)).
+        """
+        X, Y = self.upsilon.X, self.upsilon.Y
+        top, bottom = Y.numerator().monic(), Y.denominator().monic()
+        f1, f2 = _split_even_quartic(X.numerator())
+        f3, f4 = _split_even_quartic(X.denominator())
+        values = [_leading(X), f1, f2, f3, f4, _leading(Y), top[2], top[0], bottom[3], bottom[1]]
+        return {f"f{index}": value for index, value in enumerate(values)}
+
+
+def _leading(function: Any) -> Any:
+    return function.numerator().leading_coefficient() / function.denominator().leading_coefficient()
+
+
+def _split_even_quartic(quartic: Any) -> tuple[Any, Any]:
+    """(b, c) with quartic = (y^2 + c)^2 - (b y)^2, up to a factor. The least such pair."""
+    quartic = quartic.monic()
+    pairs = [
+        (b, c)
+        for c in quartic[0].sqrt(all=True, extend=False)
+        for b in (2 * c - quartic[2]).sqrt(all=True, extend=False)
+    ]
+    return min(pairs, key=lambda pair: (coordinates(pair[1]), coordinates(pair[0])))
