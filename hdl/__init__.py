@@ -1,0 +1,1 @@
+"""Gateware: arithmetic units, the microcode compiler and the cores. Never imports Sage."""

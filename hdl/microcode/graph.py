@@ -1,0 +1,128 @@
+"""The dataflow graph of a traced formula."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+#: The suffixes of the two GF(p) halves of a GF(p^2) value.
+PARTS = ("re", "im")
+_ARITHMETIC: dict[str, Callable[..., Any]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "conjugate": operator.methodcaller("conjugate"),
+}
+_LEAVES = ("input", "constant", "digit")
+
+
+@dataclass(frozen=True)
+class Source:
+    """The line of Python that made a term."""
+
+    function: str
+    line: int
+    text: str
+
+
+@dataclass(eq=False, repr=False)
+class Term:
+    """One value of a formula.
+
+    A term over GF(p^2) has two `parts`, which the hardware computes in GF(p) steps whose `owner` it
+    is. Any other term that is no leaf is itself one hardware operation.
+    """
+
+    operator: str
+    arguments: tuple[Term, ...] = ()
+    #: An input's variable, or one for each value of the digit.
+    variables: tuple[str, ...] = ()
+    value: int = 0
+    parts: tuple[Term, ...] = ()
+    owner: Term | None = None
+    source: Source | None = None
+    #: What a `primitive` computes on field elements.
+    meaning: Callable[..., Any] | None = None
+    #: The formula's own name for it, if it has one.
+    name: str = ""
+    #: Its name or else its expression; unique in the graph.
+    label: str = ""
+
+    @property
+    def is_leaf(self) -> bool:
+        return self.operator in _LEAVES
+
+    @property
+    def operands(self) -> tuple[Term, ...]:
+        """The arguments that are read from RAM: all but the digit."""
+        return tuple(term for term in self.arguments if term.operator != "digit")
+
+    @property
+    def uses_digit(self) -> bool:
+        return any(term.operator == "digit" or len(term.variables) > 1 for term in self.arguments)
+
+    def variable(self, digit: int) -> str:
+        """The variable that this input reads while the current digit is `digit`."""
+        return self.variables[digit if len(self.variables) > 1 else 0]
+
+    def compute(self, *arguments: Any) -> Any:
+        """Apply this term's operator to field elements."""
+        return (self.meaning or _ARITHMETIC[self.operator])(*arguments)
+
+    def expression(self) -> str:
+        """The right-hand side that defines this term, down to named terms."""
+        if self.is_leaf:
+            return self.label
+        texts = [term.label for term in self.arguments]
+        twice = len(texts) == 2 and self.arguments[0] is self.arguments[1]
+        if twice and self.operator in ("add", "mul"):
+            return f"2*{texts[0]}" if self.operator == "add" else f"{texts[0]}^2"
+        if self.operator in ("add", "sub", "mul"):
+            return {"add": " + ", "sub": " - ", "mul": "*"}[self.operator].join(texts)
+        return f"{self.operator}({', '.join(texts)})"
+
+    def __repr__(self) -> str:
+        return f"{self.label} = {self.expression()}" if self.name else self.label
+
+
+@dataclass(frozen=True, eq=False)
+class Graph:
+    """A formula as the compiler sees it. Every tuple lists arguments before their users."""
+
+    #: The formula's own terms, leaves included, in the field that it was written for.
+    terms: tuple[Term, ...]
+    #: The hardware operations.
+    operations: tuple[Term, ...]
+    #: The operation that writes each variable.
+    outputs: Mapping[str, Term]
+
+    def __getitem__(self, label: str) -> Term:
+        for term in (*self.terms, *self.operations, *self.leaves()):
+            if term.label == label:
+                return term
+        raise KeyError(label)
+
+    def leaves(self) -> list[Term]:
+        """The inputs and constants that the operations read."""
+        operands = (term for operation in self.operations for term in operation.operands)
+        return list(dict.fromkeys(term for term in operands if term.is_leaf))
+
+    def overwrites(self) -> Iterator[tuple[Term, Term]]:
+        """Pairs (reader, writer): the reader needs a variable's value from before the writer."""
+        for reader in self.operations:
+            for variable in dict.fromkeys(v for term in reader.operands for v in term.variables):
+                if variable in self.outputs:
+                    yield reader, self.outputs[variable]
+
+    def evaluate(self, field: Any, variables: Mapping[str, Any], digit: int = 0) -> dict[Term, Any]:
+        """Compute every operation in `field`, from the values that `variables` hold before."""
+        values = {
+            leaf: variables[leaf.variable(digit)] if leaf.variables else field(leaf.value)
+            for leaf in self.leaves()
+        }
+        for term in self.operations:
+            arguments = (digit if a.operator == "digit" else values[a] for a in term.arguments)
+            values[term] = term.compute(*arguments)
+        return values

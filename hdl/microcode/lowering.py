@@ -1,0 +1,128 @@
+"""From traced terms to a `Graph`: bind the results, drop dead terms, and label the rest."""
+
+from __future__ import annotations
+
+import inspect
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from .graph import PARTS, Graph, Term
+from .trace import Lookup, Tracer
+
+
+def trace(
+    formula: Callable[..., Any],
+    reads: Mapping[str, str | Lookup],
+    writes: tuple[str | None, ...],
+    quadratic: bool,
+) -> Graph:
+    """Trace `formula`. A parameter reads the variable of its own name unless `reads` binds it."""
+    parameters = inspect.signature(formula).parameters
+    if unknown := reads.keys() - parameters.keys():
+        raise ValueError(f"{formula.__name__} has no parameter {', '.join(sorted(unknown))}")
+    tracer = Tracer()
+    symbols = {}
+    for name in parameters:
+        place = reads.get(name, name)
+        variables = place.variables if isinstance(place, Lookup) else (place,)
+        symbols[name] = tracer.input(name, variables, quadratic)
+    returned = tracer.run(formula, symbols)
+    results = list(returned) if isinstance(returned, tuple | list) else [returned]
+    if len(results) != len(writes):
+        raise ValueError(
+            f"{formula.__name__} returns {len(results)} values, but `writes` names {len(writes)}"
+        )
+
+    roots = []
+    outputs: dict[str, Term] = {}
+    for variable, result in zip(writes, results, strict=True):
+        if variable is None:
+            continue
+        term = tracer.term(result)
+        roots.append(term)
+        if not term.name and not term.is_leaf:
+            term.name = variable
+        names = [f"{variable}.{part}" for part in PARTS] if quadratic else [variable]
+        outputs.update(zip(names, tracer.halves(term) if quadratic else [term], strict=True))
+    _add_copies(tracer, outputs)
+
+    needed = _ancestors(outputs.values(), lambda term: term.arguments)
+    shown = _ancestors(roots, lambda term: term.arguments) if quadratic else needed
+    graph = Graph(
+        terms=tuple(term for term in tracer.terms if term in shown),
+        operations=tuple(term for term in tracer.terms if term in needed and not term.is_leaf),
+        outputs=outputs,
+    )
+    _label(graph, tracer.terms)
+    return graph
+
+
+def _ancestors(roots: Iterable[Term], parents: Callable[[Term], Iterable[Term]]) -> set[Term]:
+    found, pending = set(), list(roots)
+    while pending:
+        if (term := pending.pop()) not in found:
+            found.add(term)
+            pending.extend(parents(term))
+    return found
+
+
+def _add_copies(tracer: Tracer, outputs: dict[str, Term]) -> None:
+    """Give each variable an operation of its own that can write it in place.
+
+    That is the one that computes it, unless a later step still needs the old value. Then the
+    result is copied, by adding zero.
+    """
+    earlier: dict[Term, list[Term]] = {}
+
+    def before(term: Term) -> list[Term]:
+        return [*term.arguments, *earlier.get(term, ())]
+
+    def copy(term: Term, name: str) -> Term:
+        tracer.terms.append(Term("add", (term, tracer.term(0)), source=term.source, name=name))
+        return tracer.terms[-1]
+
+    for variable, term in list(outputs.items()):
+        if term.variables == (variable,):
+            del outputs[variable]
+        elif term.is_leaf or list(outputs.values()).count(term) > 1:
+            outputs[variable] = copy(term, variable)
+    for variable in outputs:
+        readers = [
+            term
+            for term in _ancestors(outputs.values(), lambda term: term.arguments)
+            if term is not outputs[variable] and any(variable in a.variables for a in term.operands)
+        ]
+        if outputs[variable] in _ancestors(readers, before):
+            outputs[variable] = copy(outputs[variable], variable)
+        earlier[outputs[variable]] = readers
+
+
+def _label(graph: Graph, traced: list[Term]) -> None:
+    """A name that is used again gains a prime: e, e', e'2."""
+    uses: Counter[str] = Counter()
+
+    def assign(term: Term, label: str) -> None:
+        if not term.label:
+            count = uses[label]
+            uses[label] += 1
+            term.label = label + ("'" if count else "") + (str(count) if count > 1 else "")
+
+    def own_label(term: Term) -> str:
+        if term.operator == "constant":
+            return str(term.value)
+        if term.name or term.is_leaf:
+            return term.name or term.variables[0]
+        text = term.expression()
+        return f"({text})" if " " in text or "*" in text else text
+
+    for term in traced:
+        if term.operator == "constant":
+            assign(term, own_label(term))
+    for term in graph.terms:
+        assign(term, own_label(term))
+        for part, suffix in zip(term.parts, PARTS, strict=False):
+            assign(part, f"{term.label}.{suffix}")
+    for term in (*graph.leaves(), *graph.operations):
+        owner = term.owner.label if term.owner and term.name else ""
+        assign(term, f"{owner}.{term.name}" if owner else own_label(term))
