@@ -1,0 +1,1 @@
+"""Arithmetic units that more than one core can use."""

@@ -1,0 +1,81 @@
+"""Arithmetic modulo a Mersenne prime p = 2^n - 1, where a carry out of the top is worth 1."""
+
+from amaranth import Cat, Module, Mux, Signal
+
+from ..integers import integer
+from ..microcode.unit import Unit, UnitPorts
+from ..pipeline import delay, follow, stage
+from .tiles import tiled_product
+
+
+class MersenneAdder(Unit):
+    """Adds or subtracts every cycle, with latency 2. Operands and result are below p.
+
+    Since -b is b with its bits inverted, one adder does both. A second forms the sum plus one: its
+    carry says that the sum reached p, and its other bits are then the sum minus p.
+    """
+
+    def __init__(self, bits: int) -> None:
+        super().__init__("adder", ["add", "sub"], latency=2)
+        self.bits = integer("bits", bits, 2)
+
+    def model(self, operation: str, a: int, b: int, digit: int) -> int:
+        p = 2**self.bits - 1
+        total = a + (b ^ p if operation == "sub" else b)
+        return total - p if total >= p else total
+
+    def build(self, m: Module, io: UnitPorts) -> None:
+        left = stage(m, io.a, "left")
+        right = stage(m, Mux(io.doing("sub"), ~io.b, io.b), "right")
+        total = stage(m, (left + right)[: self.bits], "total")
+        wrapped = stage(m, (Cat(1, left) + Cat(1, right))[1:], "wrapped")
+        m.d.comb += io.result.eq(Mux(wrapped[self.bits], wrapped, total))
+
+
+class MersenneMultiplier(Unit):
+    """Multiplies through one half-width multiplier. Operands and result are below p.
+
+    The four partial products follow one another through `depth` pipeline stages, so a product can
+    start every 4 cycles. Each is rotated into place, which reduces it, and accumulated with an
+    end-around carry. A longer `interval` stands for cycles spent loading and shifting, which delay
+    the result too: the latency is depth + interval + 2.
+    """
+
+    PARTIAL_PRODUCTS = 4
+
+    def __init__(self, bits: int, *, interval: int = 4, depth: int = 5) -> None:
+        self.bits = integer("bits", bits, 3)
+        if self.bits % 2 == 0:
+            raise ValueError(f"2^{self.bits} - 1 is no Mersenne prime")
+        self.depth = integer("the multiplier's depth", depth, 3, 64)
+        interval = integer("the multiplier's interval", interval, self.PARTIAL_PRODUCTS, 64)
+        super().__init__(
+            "multiplier", ["mul"], latency=self.depth + interval + 2, interval=interval
+        )
+
+    def model(self, operation: str, a: int, b: int, digit: int) -> int:
+        return a * b % (2**self.bits - 1)
+
+    def build(self, m: Module, io: UnitPorts) -> None:
+        bits, half = self.bits, (self.bits + 1) // 2
+        age = follow(m, io.start, self.depth + 4, "age")
+        left = Signal(2 * half, name="left", reset_less=True)
+        right = Signal(2 * half, name="right", reset_less=True)
+        with m.If(io.start):
+            m.d.sync += [left.eq(io.a), right.eq(io.b)]
+
+        # In order: low x low, low x high, high x low, high x high.
+        left_half = stage(m, left.word_select(age[3] | age[4], half), "left_half")
+        right_half = stage(m, right.word_select(age[2] | age[4], half), "right_half")
+        partial = Signal(2 * half, name="partial")
+        m.d.comb += partial.eq(tiled_product(m, left_half, right_half, stages=self.depth - 1))
+
+        first, last = age[self.depth + 1], age[self.depth + 4]
+        rotated = Mux(last, partial[:bits].rotate_left(1), partial[:bits].rotate_left(half))
+        accumulator = Signal(bits + 1, name="accumulator", reset_less=True)
+        low, carry = accumulator[:bits], accumulator[bits]
+        m.d.sync += accumulator.eq(Mux(first, partial, (Cat(carry, low) + Cat(carry, rotated))[1:]))
+
+        reaches_p = low[1:].all() & (low[0] | carry)
+        reduced = stage(m, Mux(reaches_p, low[0] & carry, (low + carry)[:bits]), "reduced")
+        m.d.comb += io.result.eq(delay(m, reduced, self.interval - self.PARTIAL_PRODUCTS, "late"))

@@ -1,0 +1,34 @@
+"""A pipelined integer multiplier, cut by hand into DSP-sized tiles."""
+
+from amaranth import Cat, Const, Module, Value
+
+from ..pipeline import delay, stage
+
+
+def tiled_product(m: Module, a: Value, b: Value, *, stages: int, tile: int = 16) -> Value:
+    """Return a * b after `stages` cycles: one for the tiles, the rest for a tree of adders.
+
+    Tiles of up to 17 bits take one DSP each on every FPGA family. Register `a` and `b` first.
+    """
+    # The tiles on one diagonal do not overlap, so each diagonal is a single operand.
+    diagonals: dict[int, tuple[int, list[Value]]] = {}
+    for i in range(0, len(a), tile):
+        for j in range(0, len(b), tile):
+            product = stage(m, a[i : i + tile] * b[j : j + tile], f"tile_{i // tile}_{j // tile}")
+            padding = Const(0, 2 * tile - len(product))
+            diagonals.setdefault(i - j, (i + j, []))[1].append(Cat(product, padding))
+    rows = [(shift, Cat(tiles)) for shift, tiles in sorted(diagonals.values(), key=lambda d: d[0])]
+
+    width, level = len(a) + len(b), 1
+    while len(rows) > 1:
+        fan_in = 2
+        while fan_in ** max(1, stages - level) < len(rows):
+            fan_in += 1
+        groups = [rows[index : index + fan_in] for index in range(0, len(rows), fan_in)]
+        rows = []
+        for index, group in enumerate(groups):
+            low = group[0][0]
+            total = sum(row << shift - low for shift, row in group)[: width - low]  # type: ignore[index]
+            rows.append((low, stage(m, total, f"sum_{level}_{index}") if level < stages else total))
+        level += 1
+    return delay(m, rows[0][1][:width], stages - level, "product")
