@@ -1,0 +1,14 @@
+"""Write a core as one self-contained Verilog file, DIR/CORE.v."""
+
+from argparse import ArgumentParser, Namespace
+
+from ..cores import core
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("core", metavar="CORE")
+    parser.add_argument("-o", "--output", metavar="DIR", required=True)
+
+
+def main(options: Namespace) -> None:
+    print(core(options.core).export(options.output))

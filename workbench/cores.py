@@ -1,0 +1,163 @@
+"""A core as the notebook sees it."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterable, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ..hdl import catalog
+from ..hdl.design import Command, Design, Parameters
+from ..hdl.microcode import Machine, Schedule
+from ..hdl.pins import Netlist
+from .errors import Refused
+from .files import write_atomically
+from .fpga.synthesis import Report, synthesize
+from .operation import Operation, Values, operation
+from .tables import Table
+
+if TYPE_CHECKING:
+    from .simulation import Simulation
+
+
+class Core:
+    """A design, with the operations that give its words a meaning. Make one with `core`."""
+
+    def __init__(
+        self,
+        design: Design,
+        parameters: Parameters | None = None,
+        operations: Iterable[Operation] = (),
+    ) -> None:
+        self.design = design
+        self.name = design.name
+        self.parameters = parameters
+        self._operations = {given.name: given for given in operations}
+
+    @cached_property
+    def netlist(self) -> Netlist:
+        return Netlist.of(self.design)
+
+    @property
+    def machine(self) -> Machine:
+        """The microcoded machine; of several, the first."""
+        if not self.design.machines:
+            raise ValueError(f"{self.name} has no microcode")
+        return next(iter(self.design.machines.values()))
+
+    def schedule(self, routine: str) -> Schedule:
+        """The schedule that the ROM holds for `routine`."""
+        return self.machine.schedule(routine)
+
+    def command(self, operation: str | None = None) -> Command:
+        """The command that performs `operation`; by default the first."""
+        for command in self.design.commands:
+            if operation in (None, command.operation):
+                return command
+        known = ", ".join(command.operation for command in self.design.commands)
+        raise ValueError(f"{self.name} does not perform {operation!r}, only {known}")
+
+    def operation(self, name: str | None = None) -> Operation:
+        command = self.command(name)
+        name = command.operation
+        if name not in self._operations:
+            if any(name in entry.operations for entry in catalog.entries().values()):
+                self._operations[name] = operation(name, self.parameters)
+            else:
+                limits = {field: 2**bits for field, bits in command.inputs.items()}
+                self._operations[name] = Operation(name, limits)
+        return self._operations[name]
+
+    def host_refusal(self, operation: str | None, inputs: Values) -> str | None:
+        """Why the host does not send these inputs. What the core checks itself is left to it."""
+        reason = self.operation(operation).refusal(inputs)
+        by_core = self.command(operation).validates and self.operation(operation).core_refusal
+        return None if reason == by_core else reason
+
+    def simulate(
+        self,
+        *requests: Mapping[str, Any],
+        operation: str | None = None,
+        engine: str | None = None,
+        check: bool = True,
+        **arguments: Any,
+    ) -> Simulation:
+        """A simulation at cycle 0, with a request made from `arguments` waiting at the pins.
+
+        Several requests, each a dict of arguments, are sent back to back. With `check=False` the
+        host sends even an invalid point, to show what the core makes of it.
+        """
+        from .simulation import Simulation
+
+        if requests and arguments:
+            raise TypeError("give one request as keywords, or several as dicts, but not both")
+        batch = [self.operation(operation).inputs(dict(r)) for r in requests or [arguments]]
+        for inputs in batch:
+            if check and (reason := self.host_refusal(operation, inputs)):
+                raise Refused(reason, "host")
+        return Simulation(self, self.command(operation), batch, engine)
+
+    def export(self, folder: str | Path) -> Path:
+        """Write `folder/NAME.v`."""
+        return write_atomically(Path(folder) / f"{self.name}.v", self.netlist.verilog)
+
+    def synthesize(self, target: str = "xc7") -> Report:
+        """Cell counts, and on "ecp5" the routed clock."""
+        return synthesize(self.netlist, target)
+
+    def _summary(self) -> Table:
+        operations = ", ".join(command.operation for command in self.design.commands)
+        rows: list[tuple[str, Any]] = [("operations", operations)]
+        for machine in dict.fromkeys(self.design.machines.values()):
+            datapath = machine.datapath
+            for name, unit in zip(datapath.names, datapath.units, strict=True):
+                rows.append((name, f"latency {unit.latency}, interval {unit.interval}"))
+            words = f"{machine.register_count * datapath.words} words of {datapath.width} bits"
+            rows.append(("RAM", f"{words}; ports {', '.join(datapath.port_names)}"))
+            rows.append(("ROM", f"{len(machine.rom.rows)} rows of {machine.rom.layout.size} bits"))
+            rows.append(("routines", ", ".join(machine.routines)))
+        return Table(["core", self.name], rows)
+
+    def __repr__(self) -> str:
+        return repr(self._summary())
+
+    def _repr_html_(self) -> str:
+        return self._summary()._repr_html_()
+
+
+def core(name: str | Design, parameters: Any = None, **options: Any) -> Core:
+    """The core `name`, or a design of your own.
+
+    `parameters` is a family's derivation, or its `parameters()`; without it the standard set is
+    meant. `options` are the family's hardware choices, listed in docs/cores.md.
+    """
+    if isinstance(name, Design):
+        if parameters is not None or options:
+            raise TypeError("a design is already built: it takes no parameters or options")
+        return Core(name)
+    if parameters is None and not options:
+        return _standard(name)
+    if parameters is not None and not isinstance(parameters, Mapping):
+        if not hasattr(parameters, "parameters"):
+            raise TypeError(f"parameters must be a derivation or a dict, not {type(parameters)}")
+        parameters = parameters.parameters()
+    build = catalog.entry(name).build
+    signature = inspect.signature(build).parameters
+    takes_any = any(option.kind is option.VAR_KEYWORD for option in signature.values())
+    if not takes_any and (unknown := options.keys() - signature.keys()):
+        known = ", ".join(list(signature)[1:]) or "none"
+        raise TypeError(f"{name} has no option {', '.join(sorted(unknown))}; its options: {known}")
+    return Core(build(parameters, **options), parameters)
+
+
+@cache
+def _standard(name: str) -> Core:
+    return Core(catalog.entry(name).build(None))
+
+
+def cores() -> Table:
+    """The named cores."""
+    rows = [(name, " ".join(e.operations), e.summary) for name, e in catalog.entries().items()]
+    return Table(["core", "operations", "what it is"], rows)

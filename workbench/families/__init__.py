@@ -1,0 +1,1 @@
+"""Each family's operations, and the parameter sets that `curvescope generate` derives."""

@@ -1,0 +1,84 @@
+"""FourQ's operations."""
+
+from functools import partial
+from random import Random
+from typing import Any
+
+from ...hdl.design import Parameters
+from ...reference import fourq
+from ...reference.edwards import coordinates
+from ..operation import Operation, Values
+
+NOT_ON_CURVE = "not on curve"
+
+
+class ScalarMultiplication(Operation):
+    """[k]P in the subgroup of order N, or with `cofactor`, [k]([392]P) for any point.
+
+    `simulate` takes k, and P as a point or a pair (x, y). FourQ is one curve, so a parameter set
+    changes the hardware's constants and never the expected result.
+    """
+
+    core_refusal = NOT_ON_CURVE
+
+    def __init__(self, parameters: Parameters | None = None, *, cofactor: bool = False) -> None:
+        self.curve, self.cofactor = fourq.derive(), cofactor
+        limits = {"k": 2**256} | dict.fromkeys(["x0", "x1", "y0", "y1"], self.curve.p)
+        super().__init__("fourq-cofactor" if cofactor else "fourq", limits)
+
+    def _xy(self, values: Values) -> list[Any]:
+        return [self.curve.element(values[f"{axis}0"], values[f"{axis}1"]) for axis in "xy"]
+
+    def _fields(self, point: Any) -> Values:
+        x, y = (coordinates(self.curve.field(value)) for value in point)
+        return {"x0": x[0], "x1": x[1], "y0": y[0], "y1": y[1]}
+
+    def invalid(self, inputs: Values) -> str | None:
+        if not self.curve.E.contains(*self._xy(inputs)):
+            return NOT_ON_CURVE
+        if not self.cofactor and not self.curve.in_subgroup(self.curve.E(*self._xy(inputs))):
+            return "not in subgroup"
+        return None
+
+    def oracle(self, inputs: Values) -> Values:
+        point = self.curve.E(*self._xy(inputs))
+        return self._fields(inputs["k"] * (self.curve.cofactor * point if self.cofactor else point))
+
+    def random(self, random: Random) -> Values:
+        point = self.curve.E.random_point(random)
+        point = point if self.cofactor else self.curve.cofactor * point
+        return {"k": random.getrandbits(256)} | self._fields(point)
+
+    def constructed(self) -> dict[str, Values]:
+        curve, N = self.curve, int(self.curve.N)
+        scalars = {"0": 0, "1": 1, "2": 2, "N-1": N - 1, "N": N, "2^256-1": 2**256 - 1}
+        cases = {f"k={name}": {"k": k} | self._fields(curve.G) for name, k in scalars.items()}
+        stray = N * curve.E.random_point(Random(1))
+        points = {
+            "neutral": curve.E.neutral,
+            "order-2": curve.E(0, -1),
+            "order-4": curve.E(curve.i, 0),
+            "outside-the-subgroup": curve.G + stray,
+            "off-the-curve": (curve.G.x, curve.G.y + 1),
+        }
+        cases |= {name: {"k": 2**255 + 3} | self._fields(point) for name, point in points.items()}
+        return cases | {"x0=p": cases["neutral"] | {"x0": int(curve.p)}}
+
+    def pack(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        point = self._fields(arguments.pop("P")) if "P" in arguments else {}
+        return arguments | point
+
+    def unpack(self, outputs: Values) -> Any:
+        """A point; or the pair (x, y), where an invalid input has led off the curve."""
+        x, y = self._xy(outputs)
+        return self.curve.E(x, y) if self.curve.E.contains(x, y) else (x, y)
+
+
+OPERATIONS = {
+    "fourq": ScalarMultiplication,
+    "fourq-cofactor": partial(ScalarMultiplication, cofactor=True),
+}
+
+
+def parameter_sets() -> dict[str, Parameters]:
+    return {"fourq": fourq.derive().parameters()}

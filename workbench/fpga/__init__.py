@@ -1,0 +1,1 @@
+"""From Verilog towards an FPGA, with the open tools."""

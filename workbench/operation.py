@@ -1,0 +1,90 @@
+"""An operation: what the host checks, what Sage expects, and Sage values in and out."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from ..hdl import catalog
+from ..hdl.design import Parameters
+from ..hdl.integers import integer
+from .fields import sage
+
+#: The fields of a request or a response, as plain ints.
+Values = dict[str, int]
+#: The outputs of an operation whose result is the point at infinity.
+INFINITY: Values = {"infinity": True}
+OUT_OF_RANGE = "out of range"
+
+
+class Operation:
+    """Base class of operations. On its own it passes plain integers through, and has no oracle.
+
+    `limits` gives each input field the least value that it cannot take.
+    """
+
+    #: The reason behind status 1, for a core that validates its inputs itself.
+    core_refusal: str | None = None
+    #: Vector files write its values as little-endian byte strings of this length, not as 0x.
+    byte_length: int | None = None
+
+    def __init__(self, name: str, limits: Mapping[str, int]) -> None:
+        self.name = name
+        self.limits = {field: int(limit) for field, limit in limits.items()}
+
+    def invalid(self, inputs: Values) -> str | None:
+        """Why inputs that are in range have no result, if they have none."""
+        return None
+
+    def oracle(self, inputs: Values) -> Values:
+        """The outputs for valid inputs, from Sage's own arithmetic."""
+        raise ValueError(f"the operation {self.name!r} has no oracle")
+
+    def random(self, random: Random) -> Values:
+        """Valid inputs that depend on the state of `random` alone."""
+        return {field: random.randrange(limit) for field, limit in self.limits.items()}
+
+    def constructed(self) -> dict[str, Values]:
+        """Inputs by name that random ones would never be: edges, rare paths and invalid points."""
+        return {}
+
+    def pack(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        """Replace Sage values among `simulate`'s arguments, such as a point, by their fields."""
+        return arguments
+
+    def unpack(self, outputs: Values) -> Any:
+        """The result as a Sage value."""
+        return {field: sage().ZZ(value) for field, value in outputs.items()}
+
+    def normalise(self, outputs: Values) -> Values:
+        """The one form in which results are compared, where a core may return any of several."""
+        return outputs
+
+    def refusal(self, inputs: Values) -> str | None:
+        """The reason that a vector file gives for rejecting these inputs, if any."""
+        if any(not 0 <= inputs[field] < limit for field, limit in self.limits.items()):
+            return OUT_OF_RANGE
+        return self.invalid(inputs)
+
+    def inputs(self, arguments: dict[str, Any]) -> Values:
+        """Checked fields from `simulate`'s arguments."""
+        values = self.pack(dict(arguments))
+        if values.keys() != self.limits.keys():
+            raise TypeError(
+                f"{self.name} takes the fields {', '.join(self.limits)}, "
+                f"not {', '.join(values) or 'nothing'}"
+            )
+        return {name: integer(name, values[name], 0, top - 1) for name, top in self.limits.items()}
+
+
+def family_module(family: str) -> Any:
+    sage()  # says what to install, where the import below would only fail
+    return importlib.import_module(f".families.{family}", __package__)
+
+
+def operation(name: str, parameters: Parameters | None = None) -> Operation:
+    """The operation `name` of the catalog, on a parameter set or on its standard one."""
+    made: Operation = family_module(catalog.family_of(name)).OPERATIONS[name](parameters)
+    return made

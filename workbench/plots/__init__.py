@@ -1,0 +1,7 @@
+"""Figures, with matplotlib. Each function returns a `Figure`, which a notebook shows by itself."""
+
+from .bars import compare
+from .schedule import draw_schedule
+from .waveform import draw_waveform
+
+__all__ = ["compare", "draw_schedule", "draw_waveform"]

@@ -1,0 +1,59 @@
+"""A schedule as a picture: units against cycles."""
+
+from matplotlib.patches import Patch
+
+from ...hdl.microcode import Schedule
+from ...hdl.microcode.graph import Term
+from .style import BLUE, GREY, ORANGE, RED, Figure, figure, plain
+
+_WIDTH_INCHES = 10
+_LANE_INCHES = 0.23
+#: The width of a character of a bar's label.
+_CHARACTER_INCHES = 0.062
+
+
+def lanes(schedule: Schedule) -> dict[Term, int]:
+    """For each operation, the first row of its unit that is free from its read to its write."""
+    free_from: dict[int, list[int]] = {}
+    rows = {}
+    for term, slot in sorted(schedule.slots.items(), key=lambda item: item[1]):
+        ends = free_from.setdefault(slot.unit, [])
+        rows[term] = next((row for row, end in enumerate(ends) if end <= slot.start), len(ends))
+        ends[rows[term] : rows[term] + 1] = [schedule.written(term) + schedule.datapath.words]
+    return rows
+
+
+def draw_schedule(schedule: Schedule, cursor: int | None = None) -> Figure:
+    """Each bar runs from an operation's read to its write; the solid part blocks the unit."""
+    datapath, rows, critical = schedule.datapath, lanes(schedule), set(schedule.critical_path())
+    heights = [0] * len(datapath.units)
+    for term, row in rows.items():
+        heights[schedule.slots[term].unit] = max(heights[schedule.slots[term].unit], row + 1)
+    tops = [sum(heights[:unit]) + 0.6 * unit for unit in range(len(heights))]
+    made, axes = figure(_WIDTH_INCHES, 1.5 + _LANE_INCHES * (tops[-1] + heights[-1]))
+    end = max(schedule.length, schedule.lower_bound)
+    for term, slot in schedule.slots.items():
+        y, colour = tops[slot.unit] + rows[term], ORANGE if term in critical else BLUE
+        length = schedule.written(term) + datapath.words - slot.start
+        axes.barh(y, length, 0.86, slot.start, color=colour, alpha=0.25, edgecolor="white")
+        for offset, cycles in datapath.units[slot.unit].reservations():
+            axes.barh(y + 0.36, cycles, 0.16, slot.start + offset + 1, color=colour)
+        if len(term.label) * _CHARACTER_INCHES < length / end * (_WIDTH_INCHES - 1):
+            middle = slot.start + length / 2
+            axes.text(middle, y - 0.04, plain(term.label), ha="center", va="center", fontsize=7.5)
+
+    handles = [Patch(color=BLUE, label="unit blocked"), Patch(color=ORANGE, label="critical path")]
+    markers = [(float(schedule.lower_bound), GREY, ":", f"lower bound, {schedule.lower_bound}")]
+    markers += [(schedule.period, "black", "--", "next round starts")] * bool(schedule.overlap)
+    markers += [] if cursor is None else [(int(cursor) + 0.5, RED, "-", f"cycle {cursor}")]
+    for cycle, colour, style, label in markers:
+        handles.append(
+            axes.axvline(cycle, color=colour, linestyle=style, linewidth=1.2, label=label)
+        )
+    middles = [top + (height - 1) / 2 for top, height in zip(tops, heights, strict=True)]
+    axes.set_yticks(middles, datapath.names)
+    axes.invert_yaxis()
+    title = f"{schedule.routine.name}: {schedule.period} cycles ({schedule.method} schedule)"
+    axes.set(xlim=(0, end * 1.01), xlabel="cycle", title=plain(title))
+    made.legend(handles=handles, loc="outside lower center", ncols=len(handles), frameon=False)
+    return made

@@ -1,0 +1,7 @@
+"""Simulation: two engines, one test bench, and a cursor that moves both ways."""
+
+from .simulation import Simulation
+from .timeline import Call
+from .trace import Trace
+
+__all__ = ["Call", "Simulation", "Trace"]

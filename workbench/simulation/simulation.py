@@ -1,0 +1,246 @@
+"""A run of a core with a cursor: step either way, and read any value as a Sage value."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...hdl.design import Command
+from ...hdl.integers import integer, join
+from ...hdl.microcode.graph import PARTS, Term
+from ..fields import element, sage
+from ..operation import Values
+from ..tables import Table
+from .bench import Bench, Response, outputs_of
+from .engine import open_engine
+from .replay import Replay
+from .timeline import Call, Timeline
+from .trace import Trace
+
+if TYPE_CHECKING:
+    from ..cores import Core
+
+#: The most bytes that one trace may hold.
+MOST_TRACE_BYTES = 2**30
+_FOREVER = sys.maxsize
+
+
+class Simulation:
+    """Made by `Core.simulate`. Values are those before the clock edge that ends `cycle`.
+
+    `sim[name]` reads a variable, a value of the running routine, a labelled register or a signal.
+    The moves return the simulation itself.
+    """
+
+    def __init__(
+        self, core: Core, command: Command, requests: Sequence[Values], engine: str | None
+    ) -> None:
+        self.core, self.command, self.requests = core, command, list(requests)
+        self.operation = core.operation(command.operation)
+        self.engine = open_engine(core.netlist, engine)
+        #: One for each microcoded machine. The first is the one that `sim[name]` reads.
+        self.timelines = [
+            Timeline(machine, f"{path}." if path else "")
+            for path, machine in core.design.machines.items()
+        ]
+        bench = Bench(self.engine, [command.request(inputs) for inputs in requests])
+        watched = [signal for timeline in self.timelines for signal in timeline.signals]
+        self.replay = Replay(bench, watched, self._watch)
+        self._cycle = 0
+
+    def _watch(self, trace: Trace) -> None:
+        for timeline in self.timelines:
+            timeline.watch(trace)
+
+    @property
+    def cycle(self) -> int:
+        return self._cycle
+
+    @property
+    def timeline(self) -> Timeline:
+        if not self.timelines:
+            raise ValueError(f"{self.core.name} has no microcode, so no routines or variables")
+        return self.timelines[0]
+
+    def goto(self, cycle: int) -> Simulation:
+        """Move to `cycle`, or to the end of the run if that comes first."""
+        target, explored = integer("cycle", cycle, 0), self.replay.explored
+        try:
+            self._cycle = self.replay.go(target)
+        except KeyboardInterrupt:
+            if self.replay.explored > explored:  # keep the progress, so that one can step on
+                self._cycle = self.replay.explored
+            raise
+        return self
+
+    def step(self, cycles: int = 1) -> Simulation:
+        return self.goto(self._cycle + integer("cycles", cycles, 0))
+
+    def back(self, cycles: int = 1) -> Simulation:
+        return self.goto(max(0, self._cycle - integer("cycles", cycles, 0)))
+
+    def until(
+        self, target: str | Callable[[Simulation], Any], number: int | None = None
+    ) -> Simulation:
+        """Move to the start of a routine or a phase, or on until `target(sim)` is true.
+
+        With `number`, it is that run of the routine, counted from 1, even if it lies behind.
+        """
+        if not callable(target):
+            return self.goto(self.call(target, number).start)
+        origin = self._cycle
+        while (before := self._cycle) != self.step().cycle:
+            if target(self):
+                return self
+        self.goto(origin)
+        raise ValueError(f"the condition never holds from cycle {origin + 1} to {before}")
+
+    def call(self, name: str, number: int | None = None) -> Call:
+        """Run `number` of a routine, or the next one after the cursor. The cursor stays."""
+        if name not in (names := self.timeline.names()):
+            raise ValueError(f"there is no routine or phase {name!r}; there are {', '.join(names)}")
+        while True:
+            calls = self.timeline.named(name)
+            if number is None:
+                found = [call for call in calls if call.start > self._cycle]
+            else:
+                found = calls[integer("number", number, 1) - 1 :]
+            if found:
+                return found[0]
+            if self.replay.end is not None:
+                ahead = "" if number else f", and none is after cycle {self._cycle}"
+                raise ValueError(f"{name!r} runs {len(calls)} times{ahead}")
+            self.replay.go(self.replay.explored + self.engine.stride // 4)
+
+    def calls(self) -> list[Call]:
+        """Every call of the whole run. The cursor stays."""
+        self.responses()
+        return list(self.timeline.calls)
+
+    def active(self) -> list[Call]:
+        """The calls under way at the cursor: two where rounds overlap."""
+        if self.replay.explored <= self._cycle:
+            self.replay.go(self._cycle + 1)
+        return self.timeline.active(self._cycle) if self.timelines else []
+
+    def responses(self) -> tuple[Response, ...]:
+        """The core's responses, with their first and last cycles. The cursor stays."""
+        if self.replay.end is None:
+            self.replay.go(_FOREVER)
+        return self.replay.responses
+
+    @property
+    def latency(self) -> int:
+        """Cycles from the first request's first word to its response's last."""
+        return self.responses()[0].cycles
+
+    def finish(self) -> Any:
+        """Run to the end and return the result; for several requests, a list of them."""
+        self.goto(_FOREVER)
+        outputs = [outputs_of(each, self.command, self.operation) for each in self.responses()]
+        results = [self.operation.unpack(values) for values in outputs]
+        return results[0] if len(results) == 1 else results
+
+    def phases(self) -> Table:
+        """Where the cycles go. Each phase lasts until the next begins."""
+        calls, end = self.calls(), self.responses()[-1].end
+        marks = [("input", 0), *((c.phase or c.name, c.start) for c in calls)]
+        marks += [("output", calls[-1].stop if calls else end), ("", end)]
+        totals: dict[str, int] = {}
+        for (name, start), (_, stop) in pairwise(marks):
+            totals[name] = totals.get(name, 0) + stop - start
+        return Table(["phase", "cycles"], [*totals.items(), ("total", end)])
+
+    def signals(self, containing: str = "") -> list[str]:
+        """The paths of the signals that can be read and traced."""
+        return [path for path in self.core.netlist.signals if containing in path]
+
+    def peek(self, path: str, row: int = 0, *, cycle: int | None = None) -> int:
+        """The bits of a signal or of a memory's row, at the cursor or at `cycle`."""
+        self.replay.go(self._cycle if cycle is None else integer("cycle", cycle, 0))
+        return self.engine.peek(path, integer("row", row, 0))
+
+    def stored(self, register: int, *, cycle: int | None = None) -> int:
+        """The word in one of the machine's registers."""
+        datapath, ram = self.timeline.machine.datapath, f"{self.timeline.prefix}ram"
+        rows = range(register * datapath.words, (register + 1) * datapath.words)
+        return join([self.peek(ram, row, cycle=cycle) for row in rows], datapath.width)
+
+    def __getitem__(self, name: str) -> Any:
+        if label := self.core.design.labels.get(name):
+            bits = self.peek(label.signal)
+            return element(label.field, bits) if label.field else sage().ZZ(bits)
+        if self.timelines:
+            variables = self.timeline.machine.variables
+            for names in ([name], [f"{name}.{part}" for part in PARTS]):
+                if all(variable in variables for variable in names):
+                    return self._element(self.stored(variables[variable]) for variable in names)
+            if (value := self._local(name)) is not None:
+                return value
+        if name not in self.core.netlist.signals:
+            raise KeyError(f"{name!r} is no variable, value of the running routine or signal")
+        return sage().ZZ(self.peek(name))
+
+    def _element(self, words: Iterable[int]) -> Any:
+        datapath = self.timeline.machine.datapath
+        return element(datapath.field, *map(datapath.decode, words))
+
+    def _local(self, name: str) -> Any:
+        """The latest value that a running routine has given `name`, even if since overwritten."""
+        ready = None
+        for call in reversed(self.active()):
+            try:
+                term = call.schedule.routine.graph[name]
+            except KeyError:
+                continue
+            places = [self._place(call, part) for part in term.parts or [term]]
+            ready = max(cycle for _, cycle in places)
+            if ready <= self._cycle or term.is_leaf:
+                return self._element(self.stored(r, cycle=cycle) for r, cycle in places)
+        if ready is not None:
+            raise KeyError(f"{name} is not computed until cycle {ready}")
+        return None
+
+    def _place(self, call: Call, term: Term) -> tuple[int, int]:
+        """The register of a GF(p) term, and a cycle in which it holds the term's value."""
+        machine, slots = self.timeline.machine, call.schedule.slots
+        if not term.is_leaf:
+            if term not in slots:
+                raise KeyError(f"{term.label} is never needed, so the hardware does not compute it")
+            (register,) = machine.registers(call.schedule.routine, term)
+            return register, call.written(term) + machine.datapath.words
+        cycle = min((call.started(t) for t in slots if term in t.operands), default=call.start)
+        registers = machine.registers(call.schedule.routine, term)
+        if len(registers) == 1:
+            return registers[0], cycle
+        return registers[self.peek(f"{self.timeline.prefix}sequencer.digit", cycle=cycle)], cycle
+
+    def trace(self, signals: Iterable[str], start: int = 0, stop: int | None = None) -> Trace:
+        """Record signals from cycle `start` up to `stop`, or to the end. The cursor stays."""
+        paths = list(dict.fromkeys([signals] if isinstance(signals, str) else signals))
+        start = integer("start", start, 0)
+        stop = self.responses()[-1].end + 1 if stop is None else integer("stop", stop, start)
+        if memories := [path for path in paths if path in self.core.netlist.memories]:
+            raise ValueError(f"{memories[0]} is a memory: trace its ports, or peek at a row")
+        if (self.replay.go(stop) - start) * sum(map(self.engine.size, paths)) > MOST_TRACE_BYTES:
+            raise ValueError("a trace holds at most 1 GiB: ask for fewer signals or cycles")
+        return self.replay.record(paths, start, stop)
+
+    def write_vcd(
+        self,
+        path: str | Path,
+        signals: Iterable[str] | None = None,
+        start: int = 0,
+        stop: int | None = None,
+    ) -> Path:
+        """Write `signals` as a VCD file; by default those of the top two levels."""
+        chosen = [s for s in self.signals() if s.count(".") <= 1] if signals is None else signals
+        return self.trace(chosen, start, stop).write_vcd(path)
+
+    def __repr__(self) -> str:
+        doing = ", ".join(f"{c.name} #{c.number} ({c.phase})" for c in self.active())
+        state = "finished" if self._cycle == self.replay.end else doing
+        return f"{self.core.name} at cycle {self._cycle:,}" + (f": {state}" if state else "")
