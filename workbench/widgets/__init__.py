@@ -1,0 +1,6 @@
+"""Widgets for lessons. Each leaves a readable figure where there is no kernel."""
+
+from .live import Live
+from .numbers import BigInteger
+
+__all__ = ["BigInteger", "Live"]
