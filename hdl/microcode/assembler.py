@@ -1,8 +1,8 @@
 """Assembling scheduled routines into a ROM.
 
 The program is first laid out one `Row` for each cycle. Idle cycles then fold into wait counts.
-The sequencer fetches one row ahead, so the row after a jump always runs: a jump stands two cycles
-before the end of its block, and a loop costs no cycles of its own.
+The sequencer fetches two rows ahead, so the two rows after a jump always run: a jump stands three
+cycles before the end of its block, and a loop costs no cycles of its own.
 """
 
 from __future__ import annotations
@@ -44,6 +44,8 @@ class Flow(NamedTuple):
 
 
 WAIT = Flow("wait")
+#: Rows that run after a jump, taken or not.
+DELAY_SLOTS = 2
 
 
 class Mark(NamedTuple):
@@ -93,7 +95,7 @@ class Assembler:
     ) -> None:
         self._datapath, self._schedules = datapath, schedules
         self._variables, self._registers = variables, registers
-        self._cycles = [Row()]  # idle, while the first digit reaches the look-ups
+        self._cycles: list[Row] = []
         self._targets: set[int] = set()
         self._lookups: dict[tuple[int, ...], int] = {}
 
@@ -125,11 +127,11 @@ class Assembler:
                     self._cycles += [Row(flow=Flow("await")), Row()]
                 case NextDigit():
                     self._cycles.append(Row({"next_digit": 1}))
-                    self._cycles += [Row() for _ in range(DIGIT_SETTLING - 1)]
+                    self._cycles += _idle(DIGIT_SETTLING - 1)
 
     def _routine(self, routine: Routine, phase: str) -> list[Row]:
         schedule, datapath = self._schedules[routine], self._datapath
-        rows = [Row() for _ in range(schedule.length)]
+        rows = _idle(schedule.length)
         rows[0].mark = Mark(routine, phase)
         for term, slot in schedule.slots.items():
             unit = datapath.names[slot.unit]
@@ -195,7 +197,7 @@ class Assembler:
             reads = [self._read(0, (register,), word) for register in registers for word in words]
             for index, read in enumerate([*reads, {}]):
                 self._cycles.append(Row(read | ({"test": 1} if index else {})))
-        self._cycles += [skip := Row(flow=Flow("unless", branch.condition)), Row()]
+        self._cycles += [skip := Row(flow=Flow("unless", branch.condition)), *_idle(DELAY_SLOTS)]
         self._emit(branch.body, phase, depth)
         leave = self._jump(Flow("jump")) if branch.otherwise else None
         skip.argument = self._target()
@@ -208,13 +210,13 @@ class Assembler:
         return len(self._cycles)
 
     def _jump(self, flow: Flow) -> Row:
-        """Jump at the end of what was emitted, in its own last two cycles if they are free."""
-        end = len(self._cycles)
-        free = end >= 3 and all(row.flow == WAIT for row in self._cycles[-3:])
-        if not free or self._targets & {end - 1, end}:
-            self._cycles += [Row(), Row()]
-        self._cycles[-2].flow = flow
-        return self._cycles[-2]
+        """Jump at the end of what was emitted, in its own last cycles if they are free."""
+        end, span = len(self._cycles), DELAY_SLOTS + 1
+        free = end >= span and all(row.flow == WAIT for row in self._cycles[-span - DELAY_SLOTS :])
+        if not free or self._targets & set(range(end - DELAY_SLOTS, end + 1)):
+            self._cycles += _idle(span)
+        self._cycles[-span].flow = flow
+        return self._cycles[-span]
 
     def _fold_waits(self) -> list[Row]:
         jumps = ("loop", "jump", "unless")
@@ -222,8 +224,8 @@ class Assembler:
         addresses = {}
         for cycle, row in enumerate(self._cycles):
             idle = not row.controls and row.flow == WAIT and not row.mark
-            after_delay_slot = len(rows) > 1 and rows[-2].flow.kind in jumps
-            can_wait = bool(rows) and rows[-1].flow == WAIT and not after_delay_slot
+            after_jump = any(earlier.flow.kind in jumps for earlier in rows[-DELAY_SLOTS - 1 :])
+            can_wait = bool(rows) and rows[-1].flow == WAIT and not after_jump
             if idle and can_wait and cycle not in self._targets:
                 rows[-1].argument += 1
             else:
@@ -233,3 +235,7 @@ class Assembler:
             if row.flow.kind in jumps:
                 row.argument = addresses[row.argument]
         return rows
+
+
+def _idle(cycles: int) -> list[Row]:
+    return [Row() for _ in range(cycles)]

@@ -8,12 +8,12 @@ from amaranth import Array, Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import data, memory, wiring
 from amaranth.lib.wiring import In, Out
 
-from .assembler import Flow, Rom
+from .assembler import DELAY_SLOTS, Flow, Rom
 from .program import CommandIs, DigitIn
 
 
 class Sequencer(wiring.Component):
-    """Two cycles after a pulse on `go`, `control` holds row 0.
+    """Three cycles after a pulse on `go`, `control` holds row 0.
 
     `control` is zero while a row waits, and its indirect addresses are already resolved. `done`
     pulses with `status` in the cycle of a stop row. For the scope, `row` is the current ROM address
@@ -38,7 +38,7 @@ class Sequencer(wiring.Component):
                 "control": Out(data.StructLayout(widths)),
                 "done": Out(1),
                 "status": Out(2),
-                "row": Out(range(len(rom.rows) + 1)),
+                "row": Out(range(len(rom.rows) + DELAY_SLOTS)),
                 "fresh": Out(1),
             }
         )
@@ -52,13 +52,16 @@ class Sequencer(wiring.Component):
         rom = self.rom
         m.submodules.rom = store = memory.Memory(
             shape=rom.layout.size,
-            depth=len(rom.rows) + 1,  # one row is fetched past the last
+            depth=len(rom.rows) + DELAY_SLOTS,  # these are fetched past the last row
             init=rom.words(),
             attrs={} if self.block_ram else {"rom_style": "logic"},
         )
         port = store.read_port()
-        fetched = rom.layout(port.data)
+        # Block RAM is slow to answer, so its word is registered before anything is made of it.
+        word = Signal(rom.layout.size, name="fetched", reset_less=True)
+        fetched = rom.layout(word)
         fetched_row = Signal.like(self.row, name="fetched_row")
+        reading_row = Signal.like(self.row, name="reading_row")
         running = Signal(name="running")
         argument = Signal(len(fetched.argument), name="argument")
         waiting = Signal(name="waiting")
@@ -71,10 +74,14 @@ class Sequencer(wiring.Component):
             advance.eq(running & ~waiting & ~hold & ~self.done),
             self.status.eq(argument),
             port.en.eq(advance | ~running),
-            port.addr.eq(Mux(running, Mux(jump, argument, fetched_row + 1), 0)),
+            port.addr.eq(Mux(running, Mux(jump, argument, reading_row + 1), 0)),
         ]
         with m.If(port.en):
-            m.d.sync += fetched_row.eq(port.addr)
+            m.d.sync += [
+                reading_row.eq(port.addr),
+                word.eq(Mux(running, port.data, 0)),
+                fetched_row.eq(Mux(running, reading_row, len(rom.rows))),
+            ]
 
         m.d.sync += [self.control.eq(0), self.fresh.eq(advance)]
         with m.If(advance):
@@ -128,7 +135,7 @@ class Sequencer(wiring.Component):
         return Cat(jumps).any(), Cat(holds).any()
 
     def _look_up(self, m: Module) -> list[Signal]:
-        """Each look-up's address for the current digit, a cycle ahead of the slow ROM output."""
+        """Each look-up's address for the current digit, registered to keep the decoding short."""
         addresses = []
         for index, choices in enumerate(self.rom.lookups):
             addresses.append(Signal(range(max(choices) + 1), name=f"lookup{index}"))
