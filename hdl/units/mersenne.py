@@ -3,7 +3,7 @@
 from amaranth import Cat, Module, Mux, Signal
 
 from ..integers import integer
-from ..microcode.unit import Unit, UnitPorts
+from ..microcode.unit import Retimed, Unit, UnitPorts
 from ..pipeline import delay, follow, stage
 from .tiles import tiled_product
 
@@ -52,6 +52,14 @@ class MersenneMultiplier(Unit):
         super().__init__(
             "multiplier", ["mul"], latency=self.depth + interval + 2, interval=interval
         )
+
+    def retimed(self, *, latency: int | None = None, interval: int | None = None) -> Unit:
+        """A real pipeline of that timing, where there is one."""
+        latency = self.latency if latency is None else latency
+        interval = self.interval if interval is None else interval
+        if self.PARTIAL_PRODUCTS <= interval <= 64 and 3 <= latency - interval - 2 <= 64:
+            return MersenneMultiplier(self.bits, interval=interval, depth=latency - interval - 2)
+        return Retimed(MersenneMultiplier(self.bits, depth=3), latency=latency, interval=interval)
 
     def model(self, operation: str, a: int, b: int, digit: int) -> int:
         return a * b % (2**self.bits - 1)
