@@ -13,6 +13,9 @@ from .trace import Trace
 
 _MOST_CHECKPOINTS = 128
 _FIRST_SPACING = 512
+#: Closer checkpoints lead up to the latest targets, because a reader looks around the cursor.
+_MOST_RECENT = 16
+_RECENT_SPACING = 256
 
 
 class Flip(NamedTuple):
@@ -37,6 +40,7 @@ class Replay:
         self._watched, self._watch = list(watched), watch
         self._checkpoints: dict[int, Any] = {0: bench.save()}
         self._spacing = _FIRST_SPACING
+        self._recent: dict[int, Any] = {}
         #: The bench's cycle; None while it moves, so that an interrupt leaves nothing half done.
         self._at: int | None = None
         self.flips: list[Flip] = []
@@ -52,16 +56,20 @@ class Replay:
         self.flips = list(flips)
         if first is not None:
             self._checkpoints = {c: saved for c, saved in self._checkpoints.items() if c <= first}
+            self._recent.clear()
             self.explored = min(self.explored, first)
             self._at, self.end, self.responses = None, None, ()
 
     def go(self, cycle: int) -> int:
         """Move to `cycle`, or to the end if that comes first. Returns the cycle reached."""
         cycle = cycle if self.end is None else min(cycle, self.end)
-        nearest = max(saved for saved in self._checkpoints if saved <= cycle)
+        if cycle == self._at:
+            return cycle
+        saved = self._checkpoints | self._recent
+        nearest = max(earlier for earlier in saved if earlier <= cycle)
         if self._at is None or not nearest <= self._at <= cycle:
             self._at = None
-            self.bench.restore(self._checkpoints[nearest])
+            self.bench.restore(saved[nearest])
             self._arrive()
         self._run(cycle, ())
         return self.bench.state.cycle
@@ -85,11 +93,9 @@ class Replay:
         with progress("simulating", unit="cycles") as bar:
             while (now := bench.state.cycle) < stop and not bench.finished:
                 new = now >= self.explored
-                limits = [
-                    stop,
-                    now + bench.engine.stride,
-                    (now // self._spacing + 1) * self._spacing,
-                ]
+                near = stop - now <= max(self._spacing, _MOST_RECENT * _RECENT_SPACING)
+                spacing = _RECENT_SPACING if near else self._spacing
+                limits = [stop, now + bench.engine.stride, (now // spacing + 1) * spacing]
                 limits += [c for c in (self.explored, *(f.cycle for f in self.flips)) if c > now]
                 self._at = None
                 rows = bench.advance(min(limits) - now, [*paths, *(self._watched if new else ())])
@@ -108,6 +114,10 @@ class Replay:
         cycle = self.bench.state.cycle
         if cycle % self._spacing == 0 and cycle not in self._checkpoints:
             self._checkpoints[cycle] = self.bench.save()
+        if cycle % _RECENT_SPACING == 0 and cycle not in self._checkpoints:
+            self._recent[cycle] = self._recent.pop(cycle, None) or self.bench.save()
+            if len(self._recent) > _MOST_RECENT:
+                del self._recent[next(iter(self._recent))]
         if len(self._checkpoints) > _MOST_CHECKPOINTS:
             self._spacing *= 2
             kept = self._checkpoints.items()

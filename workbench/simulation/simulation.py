@@ -3,29 +3,41 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Protocol
+from weakref import WeakSet
 
 from ...hdl.design import Command
-from ...hdl.integers import integer, join
-from ...hdl.microcode.graph import PARTS, Term
+from ...hdl.integers import integer
+from ..errors import BuildError
 from ..fields import element, sage
 from ..operation import Values
 from ..tables import Table
 from .bench import Bench, Response, outputs_of
 from .engine import open_engine
-from .replay import Replay
+from .faults import locate
+from .readout import Readout, readable
+from .replay import Flip, Replay
 from .timeline import Call, Timeline
 from .trace import Trace
 
 if TYPE_CHECKING:
     from ..cores import Core
+    from ..lockstep_report import Report
+    from ..scope import Scope
 
 #: The most bytes that one trace may hold.
 MOST_TRACE_BYTES = 2**30
 _FOREVER = sys.maxsize
+
+
+class Follower(Protocol):
+    def follow(self) -> None:
+        """The cursor has moved, or the faults have changed."""
 
 
 class Simulation:
@@ -50,6 +62,7 @@ class Simulation:
         watched = [signal for timeline in self.timelines for signal in timeline.signals]
         self.replay = Replay(bench, watched, self._watch)
         self._cycle = 0
+        self.followers: WeakSet[Follower] = WeakSet()
 
     def _watch(self, trace: Trace) -> None:
         for timeline in self.timelines:
@@ -74,7 +87,18 @@ class Simulation:
             if self.replay.explored > explored:  # keep the progress, so that one can step on
                 self._cycle = self.replay.explored
             raise
+        for follower in list(self.followers):
+            follower.follow()
         return self
+
+    @contextmanager
+    def unfollowed(self) -> Iterator[None]:
+        """Hide the moves of a search from the scopes."""
+        followers, self.followers = self.followers, WeakSet()
+        try:
+            yield
+        finally:
+            self.followers = followers
 
     def step(self, cycles: int = 1) -> Simulation:
         return self.goto(self._cycle + integer("cycles", cycles, 0))
@@ -92,9 +116,11 @@ class Simulation:
         if not callable(target):
             return self.goto(self.call(target, number).start)
         origin = self._cycle
-        while (before := self._cycle) != self.step().cycle:
-            if target(self):
-                return self
+        with self.unfollowed():
+            while (before := self._cycle) != self.step().cycle and not target(self):
+                pass
+        if self._cycle != before:
+            return self.goto(self._cycle)
         self.goto(origin)
         raise ValueError(f"the condition never holds from cycle {origin + 1} to {before}")
 
@@ -105,7 +131,7 @@ class Simulation:
         while True:
             calls = self.timeline.named(name)
             if number is None:
-                found = [call for call in calls if call.start > self._cycle]
+                found = calls[bisect_right(calls, self._cycle, key=lambda call: call.start) :]
             else:
                 found = calls[integer("number", number, 1) - 1 :]
             if found:
@@ -131,6 +157,13 @@ class Simulation:
         if self.replay.end is None:
             self.replay.go(_FOREVER)
         return self.replay.responses
+
+    @property
+    def length(self) -> int:
+        """The last cycle that the cursor can reach, even in a core that never answers."""
+        with suppress(BuildError):
+            self.responses()
+        return self.replay.explored if self.replay.end is None else self.replay.end
 
     @property
     def latency(self) -> int:
@@ -163,60 +196,72 @@ class Simulation:
         self.replay.go(self._cycle if cycle is None else integer("cycle", cycle, 0))
         return self.engine.peek(path, integer("row", row, 0))
 
+    def readable(self, path: str) -> bool:
+        """Whether `path` is a signal that the simulated Verilog has."""
+        return readable(self.engine, path)
+
     def stored(self, register: int, *, cycle: int | None = None) -> int:
         """The word in one of the machine's registers."""
-        datapath, ram = self.timeline.machine.datapath, f"{self.timeline.prefix}ram"
-        rows = range(register * datapath.words, (register + 1) * datapath.words)
-        return join([self.peek(ram, row, cycle=cycle) for row in rows], datapath.width)
+        cycle = self._cycle if cycle is None else integer("cycle", cycle, 0)
+        return Readout(self.replay, self.timeline).stored(register, cycle)
 
     def __getitem__(self, name: str) -> Any:
         if label := self.core.design.labels.get(name):
             bits = self.peek(label.signal)
             return element(label.field, bits) if label.field else sage().ZZ(bits)
         if self.timelines:
-            variables = self.timeline.machine.variables
-            for names in ([name], [f"{name}.{part}" for part in PARTS]):
-                if all(variable in variables for variable in names):
-                    return self._element(self.stored(variables[variable]) for variable in names)
-            if (value := self._local(name)) is not None:
+            self.active()
+            if (value := Readout(self.replay, self.timeline).value(name, self._cycle)) is not None:
                 return value
         if name not in self.core.netlist.signals:
             raise KeyError(f"{name!r} is no variable, value of the running routine or signal")
         return sage().ZZ(self.peek(name))
 
-    def _element(self, words: Iterable[int]) -> Any:
-        datapath = self.timeline.machine.datapath
-        return element(datapath.field, *map(datapath.decode, words))
+    def flip(
+        self, target: str, bit: int = 0, *, cycle: int | None = None, row: int | None = None
+    ) -> Simulation:
+        """Invert one bit as `cycle` begins; by default at the cursor. The same flip again undoes it.
 
-    def _local(self, name: str) -> Any:
-        """The latest value that a running routine has given `name`, even if since overwritten."""
-        ready = None
-        for call in reversed(self.active()):
-            try:
-                term = call.schedule.routine.graph[name]
-            except KeyError:
-                continue
-            places = [self._place(call, part) for part in term.parts or [term]]
-            ready = max(cycle for _, cycle in places)
-            if ready <= self._cycle or term.is_leaf:
-                return self._element(self.stored(r, cycle=cycle) for r, cycle in places)
-        if ready is not None:
-            raise KeyError(f"{name} is not computed until cycle {ready}")
-        return None
+        `target` is a variable, a value of the running routine, a labelled register, a register's
+        path, or a memory's path with `row`.
+        """
+        cycle = self._cycle if cycle is None else integer("cycle", cycle, 0)
+        if not self.replay.flips:
+            # A fault can keep a core from ever answering, so wait only as long as is plausible.
+            self.replay.bench.patience = 2 * self.length
+        flip = locate(self, target, bit, cycle, row)
+        return self._inject(sorted({*self.replay.flips} ^ {flip}))
 
-    def _place(self, call: Call, term: Term) -> tuple[int, int]:
-        """The register of a GF(p) term, and a cycle in which it holds the term's value."""
-        machine, slots = self.timeline.machine, call.schedule.slots
-        if not term.is_leaf:
-            if term not in slots:
-                raise KeyError(f"{term.label} is never needed, so the hardware does not compute it")
-            (register,) = machine.registers(call.schedule.routine, term)
-            return register, call.written(term) + machine.datapath.words
-        cycle = min((call.started(t) for t in slots if term in t.operands), default=call.start)
-        registers = machine.registers(call.schedule.routine, term)
-        if len(registers) == 1:
-            return registers[0], cycle
-        return registers[self.peek(f"{self.timeline.prefix}sequencer.digit", cycle=cycle)], cycle
+    def heal(self) -> Simulation:
+        """Take back every flip."""
+        return self._inject([])
+
+    def _inject(self, flips: list[Flip]) -> Simulation:
+        self.replay.inject(flips)
+        for timeline in self.timelines:
+            timeline.forget(self.replay.explored)
+        return self.goto(min(self._cycle, self.length))
+
+    def lockstep(self) -> Report:
+        """Check each written value against Sage, and each result against the oracle."""
+        from ..lockstep import lockstep
+
+        return lockstep(self)
+
+    def scope(
+        self,
+        cycle: int | None = None,
+        signals: Iterable[str] | None = None,
+        zoom: int | None = None,
+        **view: Any,
+    ) -> Scope:
+        """Formulas, schedule, waveform and datapath under this simulation's cursor.
+
+        `zoom` is the number of visible cycles. `Scope` lists the other settings of a view.
+        """
+        from ..scope import Scope
+
+        return Scope(self, cycle=cycle, signals=signals, zoom=zoom, **view)
 
     def trace(self, signals: Iterable[str], start: int = 0, stop: int | None = None) -> Trace:
         """Record signals from cycle `start` up to `stop`, or to the end. The cursor stays."""

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -37,8 +41,26 @@ class Call:
         """The cycle that writes the first word of its result."""
         return self.start + self.schedule.written(term)
 
+    def ready(self, term: Term) -> int:
+        """The first cycle in which the RAM holds all of that result."""
+        return self.written(term) + self.schedule.datapath.words
+
     def __repr__(self) -> str:
         return f"{self.name} #{self.number} ({self.phase}), cycles {self.start} to {self.stop - 1}"
+
+
+class _Calls(Sequence[Call]):
+    """Calls that are made when asked for, so that a long run stores a few bytes for each."""
+
+    def __init__(self, make: Callable[[int], Call], indices: Sequence[int]) -> None:
+        self._make, self._indices = make, indices
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = self._indices[index]
+        return _Calls(self._make, chosen) if isinstance(index, slice) else self._make(chosen)
 
 
 class Timeline:
@@ -47,42 +69,61 @@ class Timeline:
     def __init__(self, machine: Machine, prefix: str) -> None:
         self.machine, self.prefix = machine, prefix
         self.signals = [f"{prefix}sequencer.row", f"{prefix}sequencer.fresh"]
+        self._marks = {index: row.mark for index, row in enumerate(machine.rom.rows) if row.mark}
         self._marked = np.array([row.mark is not None for row in machine.rom.rows] + [False])
-        self.calls: list[Call] = []
-        self._by_name: dict[str, list[Call]] = {}
+        self._starts, self._rows, self._numbers = array("q"), array("I"), array("I")
+        self._by_name: dict[str, array[int]] = defaultdict(lambda: array("I"))
+
+    @property
+    def calls(self) -> Sequence[Call]:
+        return _Calls(self._call, range(len(self._starts)))
+
+    def _call(self, index: int) -> Call:
+        routine, phase = self._marks[self._rows[index]]
+        schedule = self.machine.schedule(routine.name)
+        return Call(schedule, phase, self._starts[index], self._numbers[index])
 
     def watch(self, trace: Trace) -> None:
         self.forget(trace.start)
         rows, fresh = (trace[signal] for signal in self.signals)
         rows = np.minimum(rows, len(self._marked) - 1)  # a fault can send the sequencer anywhere
-        for index in np.flatnonzero(self._marked[rows] & (fresh == 1)):
-            mark = self.machine.rom.rows[rows[index]].mark
-            assert mark is not None
-            earlier = self._by_name.setdefault(mark.routine.name, [])
-            schedule = self.machine.schedule(mark.routine.name)
-            earlier.append(Call(schedule, mark.phase, trace.start + int(index), len(earlier) + 1))
-            self.calls.append(earlier[-1])
+        for offset in np.flatnonzero(self._marked[rows] & (fresh == 1)):
+            routine, phase = self._marks[rows[offset]]
+            enters = not self._rows or self._marks[self._rows[-1]].phase != phase
+            if enters and phase not in self.machine.routines:
+                self._by_name[phase].append(len(self._starts))
+            self._by_name[routine.name].append(len(self._starts))
+            self._rows.append(int(rows[offset]))
+            self._numbers.append(len(self._by_name[routine.name]))
+            self._starts.append(trace.start + int(offset))
 
     def forget(self, cycle: int) -> None:
         """Drop the calls that began at `cycle` or later."""
-        if self.calls and self.calls[-1].start >= cycle:
-            for calls in (self.calls, *self._by_name.values()):
-                del calls[bisect_left(calls, cycle, key=lambda call: call.start) :]
+        kept = bisect_left(self._starts, cycle)
+        for column in (self._starts, self._rows, self._numbers):
+            del column[kept:]
+        for indices in self._by_name.values():
+            del indices[bisect_left(indices, kept) :]
 
     def names(self) -> list[str]:
-        marks = [row.mark for row in self.machine.rom.rows if row.mark]
-        return list(dict.fromkeys([*(m.phase for m in marks if m.phase), *self.machine.routines]))
+        phases = [mark.phase for mark in self._marks.values() if mark.phase]
+        return list(dict.fromkeys([*phases, *self.machine.routines]))
 
-    def named(self, name: str) -> list[Call]:
+    def named(self, name: str) -> Sequence[Call]:
         """The calls of a routine so far, or the first call of each visit to a phase."""
-        if name in self.machine.routines:
-            return self._by_name.get(name, [])
-        pairs = zip([None, *self.calls], self.calls, strict=False)
-        return [
-            c for before, c in pairs if c.phase == name and (not before or before.phase != name)
-        ]
+        return _Calls(self._call, self._by_name[name])
+
+    def begun(self, cycle: int) -> int:
+        """How many calls began in `cycle` or before."""
+        return bisect_right(self._starts, cycle)
+
+    def between(self, start: int, stop: int) -> Sequence[Call]:
+        """The calls under way in some cycle from `start` up to `stop`."""
+        first, last = max(0, self.begun(start) - 2), self.begun(stop - 1)
+        while first < last and self._call(first).stop <= start:
+            first += 1
+        return self.calls[first:last]
 
     def active(self, cycle: int) -> list[Call]:
         """The calls under way in `cycle`, oldest first: two where rounds overlap."""
-        latest = bisect_right(self.calls, cycle, key=lambda call: call.start)
-        return [call for call in self.calls[max(0, latest - 2) : latest] if cycle < call.stop]
+        return [call for call in self.between(cycle, cycle + 1) if cycle < call.stop]

@@ -47,11 +47,18 @@ class Trace:
             )
         return int.from_bytes(self._bytes[path][cycle - self.start].tobytes(), "little")
 
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Every signal's array, and the cycles' numbers under "cycle"."""
+        return {"cycle": np.arange(self.start, self.stop)} | {p: self[p] for p in self.widths}
+
+    def edges(self, path: str) -> np.ndarray:
+        """The cycles after the first in which the value is new."""
+        columns = self._bytes[path]
+        return np.flatnonzero((columns[1:] != columns[:-1]).any(axis=1)) + self.start + 1
+
     def changes(self, path: str) -> list[tuple[int, int]]:
         """(cycle, value) for the first cycle, and for each one in which the value is new."""
-        columns = self._bytes[path]
-        later = np.flatnonzero((columns[1:] != columns[:-1]).any(axis=1)) + 1
-        cycles = [self.start + int(index) for index in (0, *later)][: len(self)]
+        cycles = [self.start, *self.edges(path).tolist()][: len(self)]
         return [(cycle, self.at(path, cycle)) for cycle in cycles]
 
     def toggles(self, path: str) -> np.ndarray:

@@ -1,0 +1,160 @@
+"""Reading a machine's values out of the simulated hardware: from its RAM, and off its ports."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...hdl.integers import join
+from ...hdl.microcode import Schedule
+from ...hdl.microcode.datapath import READ_LATENCY
+from ...hdl.microcode.graph import PARTS, Term
+from ..fields import element
+from .engine import Engine
+from .replay import Replay
+from .timeline import Call, Timeline
+from .trace import Trace
+
+_CALLS_KEPT = 8
+
+
+def readable(engine: Engine, path: str) -> bool:
+    """A signal that drives nothing has a path, but may be missing from the Verilog."""
+    if path not in engine.netlist.signals:
+        return False
+    try:
+        engine.peek(path)
+    except ValueError:
+        return False
+    return True
+
+
+def read_ports(schedule: Schedule, term: Term) -> list[str]:
+    """The name of the port that delivers each operand of an operation."""
+    datapath, pair = schedule.datapath, schedule.slots[term].read_pair
+    return [datapath.port_names[datapath.read_port(pair, i)] for i in range(len(term.operands))]
+
+
+def write_port(schedule: Schedule, term: Term) -> str:
+    datapath = schedule.datapath
+    return datapath.port_names[datapath.write_port(schedule.slots[term].write_port)]
+
+
+@dataclass
+class Traffic:
+    """The stored words that one call has moved through the RAM's ports, before cycle `stop`."""
+
+    stop: int
+    #: Each result as it was written, and each input as it was first read.
+    words: dict[Term, int] = field(default_factory=dict)
+    operands: dict[Term, list[int]] = field(default_factory=dict)
+    digit: int | None = None
+
+
+class Readout:
+    """The values of the machine that `timeline` follows. It is stale once the faults change."""
+
+    def __init__(self, replay: Replay, timeline: Timeline) -> None:
+        self.replay, self.timeline = replay, timeline
+        self.machine, self.prefix = timeline.machine, timeline.prefix
+        self.datapath = self.machine.datapath
+        self._traffic: dict[Call, Traffic] = {}
+
+    @property
+    def digit_path(self) -> str | None:
+        paths = [f"{self.prefix}{part}.digit" for part in ("sequencer", "recoder")]
+        known = (path for path in paths if readable(self.replay.bench.engine, path))
+        return next(known, None) if self.machine.recoder else None
+
+    def peek(self, path: str, cycle: int, row: int = 0) -> int:
+        self.replay.go(cycle)
+        return self.replay.bench.engine.peek(path, row)
+
+    def digit(self, cycle: int) -> int | None:
+        return self.peek(path, cycle) if (path := self.digit_path) else None
+
+    def stored(self, register: int, cycle: int) -> int:
+        words, ram = self.datapath.words, f"{self.prefix}ram"
+        rows = range(register * words, (register + 1) * words)
+        return join([self.peek(ram, cycle, row) for row in rows], self.datapath.width)
+
+    def element(self, words: Iterable[int]) -> Any:
+        return element(self.datapath.field, *map(self.datapath.decode, words))
+
+    def parts(self, variable: str) -> list[str]:
+        """The stored variables behind a name: itself, its two halves, or none."""
+        for names in ([variable], [f"{variable}.{part}" for part in PARTS]):
+            if all(name in self.machine.variables for name in names):
+                return names
+        return []
+
+    def value(self, name: str, cycle: int) -> Any:
+        """A variable, or the latest value that a running routine has given `name`, or None."""
+        if parts := self.parts(name):
+            return self.element(self.stored(self.machine.variables[p], cycle) for p in parts)
+        places = self.places(name, cycle)
+        return self.element(self.stored(*place) for place in places) if places else None
+
+    def places(self, name: str, cycle: int) -> list[tuple[int, int]]:
+        """For each half of a running routine's value: its register, and a cycle that holds it."""
+        ready = None
+        for call in reversed(self.timeline.active(cycle)):
+            try:
+                term = call.schedule.routine.graph[name]
+            except KeyError:
+                continue
+            places = [self._place(call, part) for part in term.parts or [term]]
+            ready = max(when for _, when in places)
+            if ready <= cycle or term.is_leaf:
+                return places
+        if ready is not None:
+            raise KeyError(f"{name} is not computed until cycle {ready}")
+        return []
+
+    def _place(self, call: Call, term: Term) -> tuple[int, int]:
+        slots, routine = call.schedule.slots, call.schedule.routine
+        if not term.is_leaf:
+            if term not in slots:
+                raise KeyError(f"{term.label} is never needed, so the hardware does not compute it")
+            (register,) = self.machine.registers(routine, term)
+            return register, call.ready(term)
+        cycle = min((call.started(t) for t in slots if term in t.operands), default=call.start)
+        registers = self.machine.registers(routine, term)
+        return registers[self.digit(cycle) or 0 if len(registers) > 1 else 0], cycle
+
+    def traffic(self, call: Call, stop: int) -> Traffic:
+        """What `call` has read and written before cycle `stop`, at least."""
+        traffic = self._traffic[call] = self._traffic.pop(call, None) or Traffic(call.start)
+        if len(self._traffic) > _CALLS_KEPT:
+            del self._traffic[next(iter(self._traffic))]
+        if (stop := min(stop, call.stop)) > traffic.stop:
+            names = self.datapath.port_names
+            paths = [f"{self.prefix}{name}_{end}" for name in names for end in ("out", "in")]
+            paths = [path for path in paths if readable(self.replay.bench.engine, path)]
+            # A value of several words may have been half way through a port last time.
+            start = max(call.start, traffic.stop - self.datapath.words - READ_LATENCY)
+            trace = self.replay.record([*paths, *filter(None, [self.digit_path])], start, stop)
+            self._collect(call, trace, traffic)
+        return traffic
+
+    def _collect(self, call: Call, trace: Trace, traffic: Traffic) -> None:
+        schedule, words = call.schedule, self.datapath.words
+
+        def carried(signal: str, first: int) -> int:
+            cycles = range(first, first + words)
+            return join([trace.at(self.prefix + signal, c) for c in cycles], self.datapath.width)
+
+        for term in sorted(schedule.slots, key=call.started):
+            arrives = call.started(term) + READ_LATENCY
+            if trace.start <= arrives <= trace.stop - words:
+                ports = read_ports(schedule, term)
+                traffic.operands[term] = [carried(f"{port}_out", arrives) for port in ports]
+                for operand, word in zip(term.operands, traffic.operands[term], strict=True):
+                    traffic.words.setdefault(operand, word)
+                if term.uses_digit and traffic.digit is None and (path := self.digit_path):
+                    traffic.digit = trace.at(path, arrives)
+            if trace.start <= call.written(term) <= trace.stop - words:
+                port = write_port(schedule, term)
+                traffic.words[term] = carried(f"{port}_in", call.written(term))
+        traffic.stop = trace.stop
