@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .. import vectors
 from ..files import write_atomically
+from . import add_parameters, chosen_parameters
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -13,8 +14,9 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same file")
     parser.add_argument("--format", choices=["json"], default="json")
     parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
+    add_parameters(parser)
 
 
 def main(options: Namespace) -> None:
-    made = vectors.make(options.operation, options.count, options.seed)
+    made = vectors.make(options.operation, options.count, options.seed, chosen_parameters(options))
     print(f"{write_atomically(options.output, made.to_json())}: {len(made.cases)} cases")
