@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from amaranth import ClockDomain, Fragment, Module, Signal, Value
+from amaranth import ClockDomain, Fragment, Module, Shape, Signal, Value
 from amaranth.back import verilog
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
@@ -106,5 +106,5 @@ class Netlist:
 
     def width(self, path: str) -> int:
         if path in self.memories:
-            return int(self.memories[path].shape.width)
+            return int(Shape.cast(self.memories[path].shape).width)
         return len(self.signals[path])

@@ -12,11 +12,12 @@ from typing import Any
 from ..hdl import generated
 from ..hdl.design import Parameters
 from ..hdl.integers import integer
+from .json_files import read_document
 from .operation import INFINITY, Operation, Values, operation
 from .progress import progress
 
 FORMAT = "curvescope-vectors/1"
-MOST_BYTES = 64 * 2**20
+MOST_MIB = 64
 MOST_CASES = 100_000
 
 
@@ -96,33 +97,10 @@ def make(
 
 def read(path: str | Path) -> Vectors:
     """Read a vector file. An error names the file, and the case and field if there is one."""
-    path = Path(path)
-    with path.open("rb") as file:
-        content = file.read(MOST_BYTES + 1)
-    try:
-        if len(content) > MOST_BYTES:
-            raise ValueError(f"larger than the limit of {MOST_BYTES >> 20} MiB")
-        return _from_json(json.loads(content, object_pairs_hook=_without_repeats))
-    except (json.JSONDecodeError, UnicodeDecodeError) as error:
-        raise ValueError(f"{path}: not valid JSON: {error}") from None
-    except RecursionError:
-        raise ValueError(f"{path}: nested too deeply to be a vector file") from None
-    except (ValueError, TypeError) as error:
-        raise ValueError(f"{path}: {error}") from None
+    return read_document(path, FORMAT, _from_json, MOST_MIB)
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
-    for name, value in pairs:
-        if members.setdefault(name, value) is not value:
-            raise ValueError(f"{name!r} is given twice")
-    return members
-
-
-def _from_json(document: Any) -> Vectors:
-    found = document.get("format") if isinstance(document, dict) else None
-    if found != FORMAT:
-        raise ValueError(f'"format" must be "{FORMAT}", not {json.dumps(found)[:60]}')
+def _from_json(document: dict[str, Any]) -> Vectors:
     cases, parameters = document.get("cases"), document.get("parameters")
     if not isinstance(cases, list) or not cases:
         raise ValueError('"cases" must be a list of at least one case')

@@ -195,8 +195,8 @@ class Assembler:
             words = range(self._datapath.words)
             registers = [self._variables[name] for name in branch.condition.variables]
             reads = [self._read(0, (register,), word) for register in registers for word in words]
-            for index, read in enumerate([*reads, {}]):
-                self._cycles.append(Row(read | ({"test": 1} if index else {})))
+            for index, read in enumerate([*reads, {}, {}]):
+                self._cycles.append(Row(read | ({"test": 1} if index >= 2 else {})))
         self._cycles += [skip := Row(flow=Flow("unless", branch.condition)), *_idle(DELAY_SLOTS)]
         self._emit(branch.body, phase, depth)
         leave = self._jump(Flow("jump")) if branch.otherwise else None

@@ -61,6 +61,7 @@ class Datapath:
         if len(factors := {unit.factor for unit in self.units} - {1}) > 1:
             raise ValueError("the units disagree on the Montgomery factor")
         self.factor = factors.pop() if factors else 1
+        self._unfactor = 1 if self.field.binary else pow(self.factor, -1, self.field.modulus)
         self.width = self.bits // self.words
 
         totals = Counter(unit.name for unit in self.units)
@@ -107,7 +108,7 @@ class Datapath:
         """The field element that a stored word stands for, however redundant its form."""
         if self.field.binary:
             return word
-        return word * pow(self.factor, -1, self.field.modulus) % self.field.modulus
+        return word * self._unfactor % self.field.modulus
 
     def __repr__(self) -> str:
         ports = f"{self.words} x {self.width} bits through {', '.join(self.port_names)}"

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
-from amaranth import Array, Module, Mux, Signal
+from amaranth import Array, Cat, Module, Mux, Signal
 from amaranth.lib import memory, wiring
 
 from ..design import CORE_PORTS
+from ..pipeline import stage
 from .frontend import Frontend
 from .recoder import RecoderPorts
 from .sequencer import Sequencer
@@ -79,9 +80,12 @@ class Processor(wiring.Component):
                 unit.digit.eq(sequencer.digit),
             ]
 
+        # The zero test takes two cycles: block RAM leaves no time for a wide OR.
+        pieces = (operands[0][low : low + 16] for low in range(0, datapath.width, 16))
+        set_bits = stage(m, Cat(piece.any() for piece in pieces), "set_bits")
         with m.If(sequencer.tested):
             m.d.sync += sequencer.nonzero.eq(0)
-        with m.Elif(sequencer.field("test") & operands[0].any()):
+        with m.Elif(sequencer.field("test") & set_bits.any()):
             m.d.sync += sequencer.nonzero.eq(1)
         return m
 

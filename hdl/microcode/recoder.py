@@ -25,6 +25,10 @@ class Recoder:
     digit_bits: int
     latency: int
 
+    def extra_ports(self) -> dict[str, Any]:
+        """Ports for whatever holds the machine to connect, such as to a part that cores share."""
+        return {}
+
     def model(self, scalar: int) -> list[int]:
         """The digits, in the order that the gateware gives them."""
         raise NotImplementedError
@@ -46,6 +50,7 @@ class RecoderPorts(wiring.Component):
                 "next": In(1),
                 "digit": Out(recoder.digit_bits),
                 "valid": Out(1),
+                **recoder.extra_ports(),
             }
         )
 
