@@ -2,8 +2,12 @@
 
 from .. import generated
 from ..design import Command, Design, Label, Parameters
-from ..microcode import Datapath, Machine, Recoder
+from ..integers import integer
+from ..microcode import Datapath, Machine, Recoder, ScalarBits
+from ..microcode.program import Block
 from ..units.mersenne import MersenneAdder, MersenneMultiplier
+from .ladder import montgomery_ladder
+from .multicore import MultiCore, ScalarClient
 from .parameters import FIELD_BITS, SCALAR_BITS, FourQParameters, P
 from .program import COFACTOR_COMMAND, scalar_multiplication
 from .scalar_unit import ScalarUnit
@@ -19,24 +23,31 @@ COMMANDS = (
 
 def field_unit(*, interval: int = 4, depth: int = 5, shared_ports: bool = False) -> Datapath:
     """The paper's timing is interval 7, depth 7 and shared ports."""
-    units = [
-        MersenneMultiplier(FIELD_BITS, interval=interval, depth=depth),
-        MersenneAdder(FIELD_BITS),
-    ]
+    multiplier = MersenneMultiplier(FIELD_BITS, interval=interval, depth=depth)
+    units = [multiplier, MersenneAdder(FIELD_BITS)]
     return Datapath(P, units, shared_ports=shared_ports, write_ports=2 if shared_ports else 1)
 
 
-def machine(parameters: FourQParameters, datapath: Datapath, recoder: Recoder) -> Machine:
-    twice_d = tuple(2 * half % P for half in parameters.coefficients["d"])
+def _machine(
+    parameters: FourQParameters,
+    datapath: Datapath,
+    recoder: Recoder,
+    program: Block,
+    commands: tuple[Command, ...] = COMMANDS,
+) -> Machine:
     return Machine(
         datapath,
-        scalar_multiplication(),
-        COMMANDS,
-        constants={**parameters.coefficients, "d2": twice_d},
+        program,
+        commands,
+        constants=parameters.coefficients,
         recoder=recoder,
         places=PLACES,
         solved=generated.schedules("fourq"),
     )
+
+
+def _subscalars(decomposer: str) -> dict[str, Label]:
+    return {name: Label(f"{decomposer}.{name}") for name in ("a1", "a2", "a3", "a4")}
 
 
 def single_core(
@@ -48,5 +59,42 @@ def single_core(
 ) -> Design:
     constants = FourQParameters.load(parameters)
     datapath = field_unit(interval=interval, depth=depth, shared_ports=shared_ports)
-    labels = {name: Label(f"recoder.decomposer.{name}") for name in ("a1", "a2", "a3", "a4", "t")}
-    return machine(constants, datapath, ScalarUnit(constants)).design("fourq", labels)
+    machine = _machine(constants, datapath, ScalarUnit(constants), scalar_multiplication())
+    return machine.design("fourq", _subscalars("recoder.decomposer"))
+
+
+def ladder_core(
+    parameters: Parameters | None = None,
+    *,
+    interval: int = 4,
+    depth: int = 5,
+    shared_ports: bool = False,
+) -> Design:
+    machine = _machine(
+        FourQParameters.load(parameters),
+        field_unit(interval=interval, depth=depth, shared_ports=shared_ports),
+        ScalarBits(SCALAR_BITS, changes=True),
+        montgomery_ladder(),
+        (Command("fourq", REQUEST, dict.fromkeys(["y0", "y1"], FIELD_BITS)),),
+    )
+    return machine.design("fourq-ladder")
+
+
+def multi_core(
+    parameters: Parameters | None = None, *, count: int = 11, scalar_interval: int | None = None
+) -> Design:
+    """`scalar_interval` slows the shared scalar unit down; the paper's takes 1984 cycles."""
+    constants = FourQParameters.load(parameters)
+    units = integer("count", count, 1, 128)
+    shortest = MultiCore.shortest_interval(constants)
+    pace = integer(
+        "scalar_interval", shortest if scalar_interval is None else scalar_interval, shortest, 2**20
+    )
+    machine = _machine(constants, field_unit(), ScalarClient(constants), scalar_multiplication())
+    return Design(
+        f"fourq-x{units}",
+        COMMANDS,
+        lambda: MultiCore(machine, constants, units, pace),
+        {f"cores.core{index}": machine for index in range(units)},
+        _subscalars("decomposer"),
+    )

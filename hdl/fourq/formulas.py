@@ -10,9 +10,12 @@ Element = Any
 Elements = tuple[Element, ...]
 
 
-def extend(X: Element, Y: Element) -> Elements:
-    """Z and T of an affine point."""
-    return 1, X * Y
+def one() -> Element:
+    return 1
+
+
+def product(X: Element, Y: Element) -> Element:
+    return X * Y
 
 
 def curve_equation(X: Element, Y: Element, T: Element, d: Element) -> Element:

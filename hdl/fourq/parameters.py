@@ -18,7 +18,7 @@ SUBSCALAR_BITS = 64
 
 @dataclass(frozen=True)
 class FourQParameters:
-    #: The curve's d and the endomorphisms' coefficients, each as (real, imaginary).
+    #: d, d2 = 2d, the ladder's a24 and the endomorphisms' coefficients, as (real, imaginary).
     coefficients: Mapping[str, tuple[int, int]]
     #: Four short vectors that represent the scalar 0. The last starts with an odd entry.
     basis: tuple[tuple[int, ...], ...]

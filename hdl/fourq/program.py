@@ -127,7 +127,7 @@ def scalar_multiplication() -> list[Block]:
         overlap=True,
     )
     return [
-        Phase("load", _step(formulas.extend, "Z T")),
+        Phase("load", _step(formulas.one, "Z", "Z = 1"), _step(formulas.product, "T", "T = XY")),
         If(CommandIs(COFACTOR_COMMAND), _validate_and_clear_cofactor(first_entry)),
         Phase("endomorphisms", _endomorphisms()),
         Phase("table", _table(first_entry)),

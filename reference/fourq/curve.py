@@ -52,7 +52,6 @@ class FourQ:
         return self.field(real) + self.field(imaginary) * self.i
 
     def in_subgroup(self, point: EdwardsPoint) -> bool:
-        # Sage reduces a scalar modulo a point's order when it knows it, which is still right here.
         return (self.N * point).is_zero()
 
     @cached_property
@@ -75,13 +74,19 @@ class FourQ:
         """phi^2 = [-80] on the subgroup of order N."""
         return 2 * (self.p - 1) / self.V % self.N
 
+    @property
+    def a24(self) -> Any:
+        """(A + 2)/4 of the Montgomery model B w^2 = u^3 + A u^2 + u, where u = (1 + y)/(1 - y)."""
+        return (2 * (self.E.a + self.d) / (self.E.a - self.d) + 2) / 4
+
     @cached_property
     def decomposition(self) -> Decomposition:
         return Decomposition(self.N, self.lambda_phi, self.lambda_psi)
 
     def parameters(self) -> dict[str, Any]:
         """Everything that the hardware needs, as plain ints."""
-        coefficients = {"d": self.d} | self.endomorphisms.coefficients
+        coefficients = {"d": self.d, "d2": 2 * self.d, "a24": self.a24}
+        coefficients |= self.endomorphisms.coefficients
         lattice = self.decomposition
         return {
             "coefficients": {name: coordinates(value) for name, value in coefficients.items()},

@@ -69,7 +69,9 @@ class ScalarMultiplication(Operation):
         return arguments | point
 
     def unpack(self, outputs: Values) -> Any:
-        """A point; or the pair (x, y), where an invalid input has led off the curve."""
+        """A point; y alone from the ladder; (x, y) where an invalid input led off the curve."""
+        if "x0" not in outputs:
+            return self.curve.element(outputs["y0"], outputs["y1"])
         x, y = self._xy(outputs)
         return self.curve.E(x, y) if self.curve.E.contains(x, y) else (x, y)
 
