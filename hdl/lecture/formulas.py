@@ -1,0 +1,67 @@
+"""The group law of y^2 = x^3 + ax + b in Jacobian coordinates: x = X/Z^2 and y = Y/Z^3.
+
+Any triple with Z = 0 is the point at infinity. P is (X, Y, Z), and the sum Q is (Xq, Yq, Zq).
+"""
+
+from typing import Any
+
+Elements = tuple[Any, ...]
+
+
+def load(x: Any, y: Any) -> Elements:
+    """P, and the Z of a sum that is still empty."""
+    return x, y, 1, 0
+
+
+def double(X: Any, Y: Any, Z: Any, a: Any) -> Elements:
+    """Right for every point. Each step has a name, so that it can be scheduled by hand."""
+    XX = X * X
+    XX3 = 3 * XX
+    ZZ = Z * Z
+    Z4 = ZZ * ZZ
+    aZ4 = a * Z4
+    M = XX3 + aZ4
+    Y2 = Y + Y
+    T = Y2 * Y
+    T2 = T + T
+    S = X * T2
+    S2 = S + S
+    MM = M * M
+    X3 = MM - S2
+    D = S - X3
+    MD = M * D
+    W = T * T2
+    Y3 = MD - W
+    Z3 = Y2 * Z
+    return X3, Y3, Z3
+
+
+def copy(X: Any, Y: Any, Z: Any) -> Elements:
+    return X, Y, Z
+
+
+def compare(X: Any, Y: Any, Z: Any, Xq: Any, Yq: Any, Zq: Any) -> Elements:
+    """Q over the denominator that it shares with P, and the run and rise from Q to P."""
+    ZZ = Z * Z
+    ZZq = Zq * Zq
+    U = Xq * ZZ
+    V = Yq * Z * ZZ
+    run = X * ZZq - U
+    rise = Y * Zq * ZZq - V
+    return U, V, run, rise
+
+
+def add(U: Any, V: Any, run: Any, rise: Any, Z: Any, Zq: Any) -> Elements:
+    """P + Q after `compare`, for finite points that differ."""
+    square = run * run
+    cube = square * run
+    W = U * square
+    X3 = rise * rise - cube - 2 * W
+    Y3 = rise * (W - X3) - V * cube
+    Z3 = Z * Zq * run
+    return X3, Y3, Z3
+
+
+def affine(Xq: Any, Yq: Any, inverse: Any) -> Elements:
+    square = inverse * inverse
+    return Xq * square, Yq * square * inverse

@@ -1,0 +1,51 @@
+"""Short Weierstrass curves over prime fields. The standard one fits a blackboard."""
+
+import operator
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from sage.all import GF, ZZ, EllipticCurve
+
+
+@dataclass(frozen=True, repr=False)
+class Curve:
+    """Sage's curve `E`, and the width of the scalars that a core for it takes."""
+
+    E: Any
+    scalar_bits: int
+
+    def random_point(self, random: Random) -> Any:
+        """A finite point that depends on the state of `random` alone."""
+        field = self.E.base_field()
+        while True:
+            points = self.E.lift_x(field(random.randrange(field.order())), all=True)
+            if points:
+                return random.choice(sorted(points))
+
+    def parameters(self) -> dict[str, int]:
+        p, a, b = map(int, (self.E.base_field().order(), self.E.a4(), self.E.a6()))
+        return {"p": p, "a": a, "b": b, "scalar_bits": self.scalar_bits}
+
+    def __repr__(self) -> str:
+        return f"{self.E}, with scalars of {self.scalar_bits} bits"
+
+
+def derive(p: Any = 23, a: Any = 2, b: Any = -4, scalar_bits: Any = 15) -> Curve:
+    """y^2 = x^3 + ax + b modulo p. The defaults are the example of Järvinen's ERSA 2011 talk."""
+    p, a, b = _integer("p", p), _integer("a", a), _integer("b", b)
+    scalar_bits = _integer("scalar_bits", scalar_bits)
+    if p < 5 or not p.is_prime():
+        raise ValueError(f"p must be a prime above 3, not {p}")
+    if (4 * a**3 + 27 * b**2) % p == 0:
+        raise ValueError(f"the curve is singular: 4a^3 + 27b^2 is 0 modulo {p}")
+    if scalar_bits < 1:
+        raise ValueError(f"scalar_bits must be at least 1, not {scalar_bits}")
+    return Curve(EllipticCurve(GF(p), [a, b]), int(scalar_bits))
+
+
+def _integer(name: str, value: Any) -> Any:
+    try:
+        return ZZ(operator.index(value))
+    except TypeError:
+        raise TypeError(f"{name} must be an integer, not {value}") from None
