@@ -1,0 +1,43 @@
+"""The named Kummer cores."""
+
+from dataclasses import fields, replace
+from functools import partial
+from typing import Any
+
+from ..design import Design, Entry, Parameters
+from .architecture import Architecture
+
+#: The six architectures of the talk.
+ARCHITECTURES = {
+    f"kummer-{units}u-{words}x{136 // words}": Architecture(
+        multipliers=units, adders=units, words=words
+    )
+    for units in (1, 2)
+    for words in (4, 2, 1)
+}
+
+
+def build(
+    name: str, architecture: Architecture, /, parameters: Parameters | None = None, **options: Any
+) -> Design:
+    """The core `name`, with some of its architecture's choices changed."""
+    known = [field.name for field in fields(Architecture)]
+    if unknown := options.keys() - set(known):
+        raise TypeError(
+            f"{name} has no option {', '.join(sorted(unknown))}; its options: {', '.join(known)}"
+        )
+    return replace(architecture, **options).machine(parameters).design(name)
+
+
+def entries() -> dict[str, Entry]:
+    alias = partial(build, "kummer", ARCHITECTURES["kummer-1u-1x136"])
+    named = {
+        "kummer": Entry(
+            "Genus-2 Kummer ladder: another name for kummer-1u-1x136", ("kummer",), alias
+        )
+    }
+    for name, architecture in ARCHITECTURES.items():
+        units = "2 HTMMs, 2 adders" if architecture.multipliers == 2 else "1 HTMM, 1 adder"
+        summary = f"Genus-2 Kummer ladder: {units}, {architecture.interconnect}-bit interconnect"
+        named[name] = Entry(summary, ("kummer",), partial(build, name, architecture))
+    return named

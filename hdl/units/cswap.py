@@ -1,0 +1,36 @@
+"""The conditional swap: the one unit whose work depends on the scalar."""
+
+from typing import Any
+
+from amaranth import Module, Mux, Signal
+
+from ..integers import integer
+from ..microcode import primitive
+from ..microcode.unit import Unit, UnitPorts
+from ..pipeline import stage
+
+
+@primitive
+def cswap(bit: Any, kept: Any, other: Any) -> Any:
+    """One output of a conditional swap. Call it again, with the operands exchanged, for the other."""
+    return other if bit else kept
+
+
+class Cswap(Unit):
+    """Reads both operands and passes one on, with latency 2, so no address depends on the bit.
+
+    A value moves as `words` words, and is not changed.
+    """
+
+    def __init__(self, *, words: int = 1) -> None:
+        super().__init__("cswap", ["cswap"], latency=2, interval=integer("words", words, 1, 64))
+
+    def model(self, operation: str, a: int, b: int, digit: int) -> int:
+        return b if digit & 1 else a
+
+    def build(self, m: Module, io: UnitPorts) -> None:
+        swaps = Signal(name="swaps", reset_less=True)
+        with m.If(io.start):
+            m.d.sync += swaps.eq(io.digit[0])
+        kept, other = stage(m, io.a, "kept"), stage(m, io.b, "other")
+        m.d.comb += io.result.eq(stage(m, Mux(swaps, other, kept), "chosen"))

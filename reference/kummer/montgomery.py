@@ -1,0 +1,24 @@
+"""The constants of word-by-word Montgomery multiplication."""
+
+from typing import Any, NamedTuple
+
+from sage.all import ZZ
+
+
+class Montgomery(NamedTuple):
+    #: The radix: a product comes out divided by it.
+    R: Any
+    #: -1/p modulo the base of one limb.
+    p_prime: Any
+    #: R^2 modulo p. A product with it brings a value into Montgomery form.
+    R_squared: Any
+
+
+def montgomery(p: Any, limb_bits: Any = 34, limbs: Any = 4) -> Montgomery:
+    p, base = ZZ(p), ZZ(2) ** ZZ(limb_bits)
+    R = base ** ZZ(limbs)
+    if p < 3 or p % 2 == 0:
+        raise ValueError(f"Montgomery multiplication needs an odd modulus above 1, not {p}")
+    if 4 * p > R:
+        raise ValueError(f"{limbs} limbs of {limb_bits} bits are too few: R must be at least 4p")
+    return Montgomery(R, (-p).inverse_mod(base), R**2 % p)
