@@ -133,16 +133,16 @@ def core(name: str | Design, parameters: Any = None, **options: Any) -> Core:
     `parameters` is a family's derivation, or its `parameters()`; without it the standard set is
     meant. `options` are the family's hardware choices, listed in docs/cores.md.
     """
-    if isinstance(name, Design):
-        if parameters is not None or options:
-            raise TypeError("a design is already built: it takes no parameters or options")
-        return Core(name)
-    if parameters is None and not options:
-        return _standard(name)
     if parameters is not None and not isinstance(parameters, Mapping):
         if not hasattr(parameters, "parameters"):
             raise TypeError(f"parameters must be a derivation or a dict, not {type(parameters)}")
         parameters = parameters.parameters()
+    if isinstance(name, Design):
+        if options:
+            raise TypeError("a design is already built: it takes no options")
+        return Core(name, parameters)
+    if parameters is None and not options:
+        return _standard(name)
     build = catalog.entry(name).build
     signature = inspect.signature(build).parameters
     takes_any = any(option.kind is option.VAR_KEYWORD for option in signature.values())

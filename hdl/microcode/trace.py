@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import linecache
+import re
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -191,7 +192,7 @@ class Tracer:
         for frame in frames:
             code = frame.f_code
             if self._owner is None or code.co_filename != quadratic.__file__:
-                text = linecache.getline(code.co_filename, frame.f_lineno).strip()
+                text = _as_typed(linecache.getline(code.co_filename, frame.f_lineno).strip())
                 return Source(code.co_name, frame.f_lineno, text)
         return None
 
@@ -201,6 +202,11 @@ class Tracer:
                 for suffix, item in _members(value):
                     if isinstance(item, Symbol) and not item.term.name and not item.term.is_leaf:
                         item.term.name = name + suffix
+
+
+def _as_typed(line: str) -> str:
+    """Undo what Sage's preparser does to the numbers and powers in a notebook's cell."""
+    return re.sub(r"\bInteger\((\w+)\)", r"\1", re.sub(r"\*\*( ?Integer\()", r"^\1", line))
 
 
 def _members(value: Any) -> Iterable[tuple[str, Any]]:
