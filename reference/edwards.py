@@ -36,6 +36,9 @@ class EdwardsCurve:
         u = (self.a - self.d) * (1 + y) / (1 - y)
         return EdwardsPoint(self, self.weierstrass(u, 2 * u / x))
 
+    def from_weierstrass(self, point: Any) -> EdwardsPoint:
+        return EdwardsPoint(self, self.weierstrass(point))
+
     def lift_y(self, y: Any) -> list[EdwardsPoint]:
         """The points with this y, in an order that does not depend on Sage's choice of root."""
         y = self.field(y)

@@ -4,9 +4,12 @@ from functools import cache
 from typing import Any
 
 from ..hdl.design import Field
+from ..reference.threads import collect_in_main_thread_only
 
 #: Above this size a modulus is taken to be prime without a proof, which would take minutes.
 _PROVED_BITS = 512
+
+collect_in_main_thread_only()
 
 
 def sage() -> Any:
