@@ -25,7 +25,7 @@ def draw_subscalars(decomposition: Any, scalars: Sequence[Any]) -> Figure:
     return made
 
 
-def draw_columns(columns: Sequence[tuple[int, int]]) -> Figure:
+def draw_columns(columns: Sequence[tuple[int, int]], names: Sequence[str]) -> Figure:
     """Recoded columns, highest first: each is one signed table entry."""
     made, axes = figure(min(10, 2.2 + 0.5 * len(columns)), 2.1)
     for position, (sign, index) in enumerate(columns):
@@ -40,7 +40,7 @@ def draw_columns(columns: Sequence[tuple[int, int]]) -> Figure:
             )
             mark = ("+" if sign > 0 else "−") * used
             axes.text(position, row, mark, color="white", ha="center", va="center", fontsize=8)
-    axes.set_yticks(range(4), ["$P$", r"$\phi(P)$", r"$\psi(P)$", r"$\psi\phi(P)$"])
+    axes.set_yticks(range(4), list(map(plain, names)))
     axes.set(xlim=(len(columns) - 0.5, -0.5), ylim=(3.5, -0.5), xlabel="column")
     return made
 
