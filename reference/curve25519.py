@@ -159,7 +159,7 @@ def _search(p: int) -> int:
         if _has_complete_model(field(A)):
             order = EllipticCurve([0, field(A), 0, 1, 0]).order()
             parts = order / COFACTOR, (2 * (p + 1) - order) / TWIST_COFACTOR
-            if all(part in ZZ and ZZ(part).is_prime() for part in parts):
+            if all(part in ZZ and part > 2 and ZZ(part).is_prime() for part in parts):
                 return A
     raise ValueError(f"no curve over GF({p}) has 8 times a prime points and such a twist: give A")
 

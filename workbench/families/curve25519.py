@@ -106,7 +106,7 @@ class X25519(Operation):
         inputs |= {"u=p": p, "u=p+1": p + 1, "u=all-ones": ones, "top-bit-set": top + base}
         inputs["twist"] = next(u for u in range(p) if not curve.montgomery.is_x_coord(u))
         if curve.L.gcd(curve.clamp(k)) == 1:
-            # A tiny result is the rare case in which the last product reaches p before it is reduced.
+            # Only for a tiny result can the last product land between p and 2^n.
             preimage = curve.clamp(k).inverse_mod(curve.L) * curve.lift(base)
             inputs["tiny-result"] = int(curve.u(preimage))
         cases |= {name: {"k": k, "u": u} for name, u in inputs.items()}
