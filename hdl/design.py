@@ -49,6 +49,8 @@ class Command:
     code: int = 0
     #: The core itself refuses coordinates that are out of range or off the curve.
     validates: bool = False
+    #: Input fields of which the program keeps only this many low bits, before it computes.
+    masks: Mapping[str, int] = field(default_factory=dict)
 
     def request(self, values: Mapping[str, Any]) -> list[int]:
         words = [self.code]
