@@ -1,0 +1,89 @@
+"""Units over GF(2^m) for a microcoded machine, and the primitives that they perform."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from amaranth import Module, Mux, Signal
+
+from ..design import Field
+from ..integers import integer
+from ..microcode import Unit, primitive
+from ..microcode.unit import UnitPorts
+from .binary_field import DigitSerial, Wires, multiplication_cycles, product
+
+
+@primitive
+def square(x: Any) -> Any:
+    return x**2
+
+
+@cache
+def squarings(count: int) -> Callable[..., Any]:
+    """The primitive x -> x^(2^count), which a `RepeatedSquarer` performs."""
+
+    def meaning(x: Any) -> Any:
+        return x ** (2**count)
+
+    meaning.__name__ = f"square{count}"
+    return primitive(meaning)
+
+
+class BinaryMultiplier(Unit):
+    """A `DigitSerial` multiplier. Its latency and its interval are 1 + ceil(m / digit_size)."""
+
+    def __init__(self, field: Field, digit_size: int) -> None:
+        cycles = multiplication_cycles(field.bits, digit_size)
+        super().__init__("multiplier", ["mul"], latency=cycles, interval=cycles)
+        self.field, self.digit_size = field, digit_size
+
+    def model(self, operation: str, a: int, b: int, digit: int) -> int:
+        return product(self.field, a, b)
+
+    def build(self, m: Module, io: UnitPorts) -> None:
+        m.submodules.serial = serial = DigitSerial(self.field, self.digit_size)
+        m.d.comb += [serial.start.eq(io.start), serial.a.eq(io.a), serial.b.eq(io.b)]
+        m.d.comb += io.result.eq(serial.product)
+
+
+class BinaryAdder(Unit):
+    """A sum or a square in one cycle: both are a few XOR gates for each bit."""
+
+    def __init__(self, field: Field) -> None:
+        super().__init__("adder", ["add", "square"], latency=1)
+        self.field = field
+
+    def model(self, operation: str, a: int, b: int, digit: int) -> int:
+        return a ^ b if operation == "add" else product(self.field, a, a)
+
+    def build(self, m: Module, io: UnitPorts) -> None:
+        total = Signal(self.field.bits, name="total", reset_less=True)
+        squared = Wires(m, self.field, io.a) ** 2
+        m.d.sync += total.eq(Mux(io.doing("add"), io.a ^ io.b, squared.bits))
+        m.d.comb += io.result.eq(total)
+
+
+class RepeatedSquarer(Unit):
+    """From 1 to `most` squarings, one in each cycle. Its latency and interval are `most` + 1."""
+
+    def __init__(self, field: Field, most: int) -> None:
+        most = integer("the most squarings", most, 1, 64)
+        names = [squarings(count).__name__ for count in range(1, most + 1)]
+        super().__init__("squarer", names, latency=most + 1, interval=most + 1)
+        self.field = field
+
+    def model(self, operation: str, a: int, b: int, digit: int) -> int:
+        for _ in range(self.operations.index(operation) + 1):
+            a = product(self.field, a, a)
+        return a
+
+    def build(self, m: Module, io: UnitPorts) -> None:
+        power = Signal(self.field.bits, name="power", reset_less=True)
+        left = Signal.like(io.operation, name="left")
+        running = Signal(name="running")
+        squared = Wires(m, self.field, power) ** 2
+        with m.If(io.start):
+            m.d.sync += [power.eq(io.a), left.eq(io.operation), running.eq(1)]
+        with m.Elif(running):
+            m.d.sync += [power.eq(squared.bits), left.eq(left - 1), running.eq(left != 0)]
+        m.d.comb += io.result.eq(power)

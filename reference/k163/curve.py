@@ -1,0 +1,143 @@
+"""A Koblitz curve from its definition: the degree m and the coefficient a."""
+
+from __future__ import annotations
+
+import operator
+from functools import cache, cached_property
+from itertools import count
+from random import Random
+from typing import Any
+
+from sage.all import GF, ZZ, EllipticCurve
+
+from . import exceptional
+from .ring import TauRing
+
+DEGREES = range(5, 572)
+REDUCTIONS = ("none", "delta", "tau^m - 1", "lazy")
+# No mathematics singles out a generator: this is the one of the standard K-163.
+_K163_GENERATOR = (
+    0x2FE13C0537BBC11ACAA07D793DE4E6D5E5C94EEE8,
+    0x289070FB05D38FF58321F2E800536D538CCDAA3D9,
+)
+
+
+class KoblitzCurve:
+    """y^2 + x y = x^3 + a x^2 + 1 over GF(2^m), of order `cofactor` times the prime `n`.
+
+    The field's polynomial is the first of least weight, as in the standards.
+    """
+
+    def __init__(self, m: int, a: int) -> None:
+        self.m, self.a, self.mu = ZZ(m), ZZ(a), ZZ(2 * a - 1)
+        self.ring = _ring(2 * a - 1)
+        self.tau = self.ring.tau
+        self.order, self.cofactor = _order(m, a), _order(1, a)
+        self.n = self.order // self.cofactor
+        self.field = GF(2**m, "z", modulus=GF(2)["x"].irreducible_element(m, "minimal_weight"))
+        self.polynomial = ZZ([ZZ(bit) for bit in self.field.modulus()], 2)
+        self.E = EllipticCurve(self.field, [1, a, 0, 0, 1])
+        #: It has norm n, and sends the whole subgroup to infinity.
+        self.delta = (self.tau**m - 1) / (self.tau - 1)
+        delta0, delta1 = self.ring.pair(self.delta)
+        #: On the subgroup, tau is multiplication by this: the value that makes delta 0 modulo n.
+        self.eigenvalue = ZZ(-delta0) / delta1 % self.n
+
+    @cached_property
+    def G(self) -> Any:
+        """The standard generator of K-163; elsewhere, one from the least x that gives one."""
+        if self.m == 163:
+            return self.point(*_K163_GENERATOR)
+        return next(filter(None, map(self._in_subgroup_from, count(2))))
+
+    def _in_subgroup_from(self, bits: int) -> Any:
+        points = self.E.lift_x(self.field.from_integer(bits), all=True)
+        return points and self.cofactor * min(points, key=lambda P: P.y().to_integer())
+
+    def random_point(self, random: Random) -> Any:
+        """A point of order n that depends on the state of `random` alone."""
+        attempts = (self._in_subgroup_from(random.getrandbits(self.m)) for _ in count())
+        return next(filter(None, attempts))
+
+    def point(self, x: int, y: int) -> Any:
+        """The point whose coordinates have these bits."""
+        return self.E(self.field.from_integer(x), self.field.from_integer(y))
+
+    def frobenius(self, P: Any, times: int = 1) -> Any:
+        return self.E([coordinate ** (2**times) for coordinate in P])
+
+    def in_subgroup(self, P: Any) -> bool:
+        return bool((self.n * P).is_zero())
+
+    def scalar(self, r: Any) -> Any:
+        """The integer below n that acts on the subgroup as the element `r` of Z[tau] does."""
+        r0, r1 = self.ring.pair(r)
+        return (r0 + r1 * self.eigenvalue) % self.n
+
+    def reduce(self, k: Any, method: str = "lazy") -> Any:
+        """An element of Z[tau] that acts as k. "delta" holds in the subgroup only."""
+        if method not in REDUCTIONS:
+            raise ValueError(f"the reductions are {', '.join(REDUCTIONS)}, not {method!r}")
+        if method == "none":
+            return self.ring.field(k)
+        if method == "lazy":
+            return self.ring.fold(k, self.m)
+        return self.ring.remainder(k, self.delta if method == "delta" else self.tau**self.m - 1)
+
+    def digits(self, k: Any) -> list[int]:
+        """The width-4 digits that the processor uses for k, lowest first."""
+        return exceptional.digits(self, k, self.detour)
+
+    def exceptions(self, *, left_to_right: bool = False) -> list[exceptional.ExceptionalAddition]:
+        """Every exceptional addition of any k below 2^m, after the lazy reduction alone."""
+        return list(exceptional.search(self, left_to_right))
+
+    @cached_property
+    def detour(self) -> exceptional.Detour:
+        """How the processor avoids those exceptional additions that would spoil a result."""
+        return exceptional.find_detour(self)
+
+    def parameters(self) -> dict[str, Any]:
+        return {
+            "polynomial": int(self.polynomial),
+            "a": int(self.a),
+            "detour": self.detour.multiple,
+            "detour_words": list(self.detour.words),
+        }
+
+    def __repr__(self) -> str:
+        equation = f"y^2 + xy = x^3{' + x^2' * self.a} + 1"
+        return f"K-{self.m}: {equation} over GF(2^{self.m}), of order {self.cofactor} * {self.n}"
+
+
+_ring = cache(TauRing)
+_curve = cache(KoblitzCurve)
+
+
+def _order(m: int, a: int) -> Any:
+    ring = _ring(2 * a - 1)
+    return 2**m + 1 - ring.lucas(2, ring.mu, m)
+
+
+def _has_prime_subgroup(m: int, a: int) -> bool:
+    return bool(ZZ(m).is_prime() and (_order(m, a) // _order(1, a)).is_pseudoprime())
+
+
+def derive(m: int = 163, a: int | None = None) -> KoblitzCurve:
+    """The curve over GF(2^m). Without `a`, it is the first of a = 0 and 1 whose n is prime.
+
+    So `derive(163)`, 233, 283, 409 and 571 are the standard curves.
+    """
+    m, choices = operator.index(m), (0, 1) if a is None else (operator.index(a),)
+    if m not in DEGREES:
+        raise ValueError(f"the degree must be from {DEGREES[0]} to {DEGREES[-1]}, not {m}")
+    if not set(choices) <= {0, 1}:
+        raise ValueError(f"a Koblitz curve has a = 0 or 1, not {a}")
+    for choice in choices:
+        if _has_prime_subgroup(m, choice):
+            return _curve(m, choice)
+    usable = [str(d) for d in DEGREES if any(_has_prime_subgroup(d, each) for each in choices)]
+    raise ValueError(
+        f"the order over GF(2^{m}) is not {' or '.join(str(_order(1, c)) for c in choices)} "
+        f"times a prime; the degrees where it is are {', '.join(usable)}"
+    )

@@ -1,0 +1,112 @@
+"""Scalar multiplication on Koblitz curves."""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+from typing import Any
+
+from ...hdl.design import Parameters
+from ...hdl.k163.converter import Converter
+from ...hdl.k163.parameters import KoblitzParameters
+from ...hdl.pins import Netlist
+from ...hdl.units.binary_field import DigitSerial
+from ...reference import k163
+from ..operation import INFINITY, Operation, Values
+
+#: The digit sizes at which K-163's multiplier has a stored report.
+MEASURED_DIGIT_SIZES = (2, 4, 7, 10, 13, 17, 21, 28, 41)
+
+
+def _curve(parameters: Parameters | None) -> k163.KoblitzCurve:
+    """The curve of a parameter set. A wrong detour would spoil only rare results, so check it."""
+    if parameters is None:
+        return k163.derive()
+    given = KoblitzParameters.load(parameters)
+    curve = k163.derive(given.degree, given.a)
+    derived = KoblitzParameters.load(curve.parameters())
+    if wrong := [name for name, value in vars(derived).items() if getattr(given, name) != value]:
+        raise ValueError(
+            f"the parameters' {' and '.join(wrong)} must be as derive({curve.m}, {curve.a}) gives"
+        )
+    return curve
+
+
+class ScalarMultiplication(Operation):
+    """[k]P for k below 2^m and P of order n. `simulate` takes k, and P as a point or a pair."""
+
+    def __init__(self, parameters: Parameters | None = None) -> None:
+        self.curve = _curve(parameters)
+        super().__init__("k163", dict.fromkeys("kxy", 2**self.curve.m))
+
+    def _xy(self, values: Values) -> tuple[Any, ...]:
+        return tuple(self.curve.field.from_integer(values[axis]) for axis in "xy")
+
+    def _fields(self, point: Any) -> Values:
+        if hasattr(point, "xy"):
+            if point.is_zero():
+                raise ValueError("P must not be the point at infinity, which has no x and y")
+            point = point.xy()
+        if any(getattr(part, "parent", type)() is not self.curve.field for part in point):
+            raise TypeError(f"the coordinates of P must lie in GF(2^{self.curve.m})")
+        return {axis: int(part.to_integer()) for axis, part in zip("xy", point, strict=True)}
+
+    def invalid(self, inputs: Values) -> str | None:
+        if not self.curve.E.is_on_curve(*self._xy(inputs)):
+            return "not on curve"
+        return None if self.curve.in_subgroup(self.curve.E(self._xy(inputs))) else "not in subgroup"
+
+    def oracle(self, inputs: Values) -> Values:
+        point = inputs["k"] * self.curve.E(self._xy(inputs))
+        return dict(INFINITY) if point.is_zero() else self._fields(point)
+
+    def random(self, random: Random) -> Values:
+        point = self.curve.random_point(random)
+        return {"k": random.getrandbits(self.curve.m)} | self._fields(point)
+
+    def constructed(self) -> dict[str, Values]:
+        curve, n, top = self.curve, self.curve.n, 2**self.curve.m
+        scalars = {"0": 0, "1": 1, "2": 2, "n-1": n - 1, "n": n, "n+1": n + 1, "2^m-1": top - 1}
+        scalars["lambda"] = curve.eigenvalue
+        scalars["dense"] = curve.scalar(curve.ring.value([3, 0, 0, 0] * (curve.m // 4)))
+        scalars["long-gap"] = curve.scalar(curve.tau ** (curve.m - 4) - 1)
+        named = {f"k={name}": k for name, k in scalars.items()}
+        # Those of the other direction are harmless here, and catch other people's cores.
+        for direction in ("right-to-left", "left-to-right"):
+            found = curve.exceptions(left_to_right=direction == "left-to-right")
+            named |= {f"exceptional-{direction}-{i}": one.k for i, one in enumerate(found, 1)}
+        cases = {
+            name: {"k": int(k)} | self._fields(curve.G) for name, k in named.items() if k < top
+        }
+
+        order_2 = curve.E(0, 1)
+        points = {"order-2": order_2, "outside-the-subgroup": curve.G + order_2}
+        points["off-the-curve"] = (curve.field(0), curve.field(0))
+        cases |= {name: {"k": 3} | self._fields(point) for name, point in points.items()}
+        return cases | {"x=2^m": cases["k=1"] | {"x": int(top)}}
+
+    def pack(self, arguments: dict[str, Any]) -> dict[str, Any]:
+        point = self._fields(arguments.pop("P")) if "P" in arguments else {}
+        return arguments | point
+
+    def unpack(self, outputs: Values) -> Any:
+        """A point; or the pair (x, y), where an invalid input has led off the curve."""
+        if outputs == INFINITY:
+            return self.curve.E(0)
+        xy = self._xy(outputs)
+        return self.curve.E(xy) if self.curve.E.is_on_curve(*xy) else xy
+
+
+OPERATIONS = {"k163": ScalarMultiplication}
+
+
+def parameter_sets() -> dict[str, Parameters]:
+    return {"k163": k163.derive().parameters()}
+
+
+def measured_designs() -> dict[str, Callable[[], Netlist]]:
+    """The converter, and the multiplier at each size that the balancing lesson offers."""
+    curve = KoblitzParameters.load()
+    parts: dict[str, Callable[[], Any]] = {"k163-converter": partial(Converter, curve)}
+    for size in MEASURED_DIGIT_SIZES:
+        parts[f"k163-multiplier-{size}"] = partial(DigitSerial, curve.field, size)
+    return {name: partial(Netlist, name, part) for name, part in parts.items()}
