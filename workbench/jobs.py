@@ -3,14 +3,19 @@
 import multiprocessing
 import os
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from typing import Any, TypeVar
 
 from ..hdl.integers import integer
+from .errors import BuildError
 from .progress import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+#: How long to wait for a scheduler to answer, and then for its first worker.
+CONNECT_SECONDS = 10
+WORKER_SECONDS = 60
 
 
 def map_jobs(
@@ -45,15 +50,36 @@ def _on_processes(function: Callable[..., Any], jobs: list[Any], count: int) -> 
     pool = ProcessPoolExecutor(count, mp_context=multiprocessing.get_context("spawn"))
     try:
         yield from pool.map(function, jobs)
+    except BrokenProcessPool:
+        raise BuildError(
+            "a worker process died: it may have run out of memory, or a script may lack its "
+            '`if __name__ == "__main__":` guard'
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _on_cluster(function: Callable[..., Any], jobs: list[Any], address: str) -> Iterator[Any]:
     try:
-        from distributed import Client
+        from distributed import Client, KilledWorker
     except ImportError:
         raise ImportError("a scheduler needs Dask: pip install 'curvescope[cluster]'") from None
-    with Client(address, timeout=10, set_as_default=False) as client:
-        for future in client.map(function, jobs, pure=False):
-            yield future.result()
+    try:
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except OSError:
+        raise ConnectionError(f"no Dask scheduler answers at {address}") from None
+    except ValueError:
+        raise ValueError(
+            f"a scheduler's address is like tcp://HOST:8786, not {address!r}"
+        ) from None
+    with client:
+        # An adaptive cluster starts its workers only when there is work.
+        futures = client.map(function, jobs, pure=False)
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError:
+            raise ConnectionError(f"the Dask scheduler at {address} has no workers") from None
+        try:
+            yield from (future.result() for future in futures)
+        except KilledWorker:
+            raise BuildError("a job killed every Dask worker that tried it") from None

@@ -6,6 +6,7 @@ or written, and takes each unit's result from its `model`, `latency` cycles afte
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -18,6 +19,8 @@ from .program import CommandIs, DigitIn
 
 #: Cycles from the front end's launch, which also starts the recoder, to the ROM's first row.
 _LAUNCH = 4
+#: Cycles from a read of the first port to the zero test of its word.
+_TEST = 2
 
 
 @dataclass(frozen=True)
@@ -93,6 +96,7 @@ class _Run:
         fetched = list(range(DELAY_SLOTS + 1))
         counters: dict[Any, int] = {}
         operands: dict[int, int] = {}
+        testable: deque[tuple[int, int]] = deque(maxlen=_TEST)
         results: dict[tuple[int, int], int] = {}
         while True:
             row, (reads, starts, writes) = rows[fetched[0]], decoded[fetched[0]]
@@ -104,8 +108,10 @@ class _Run:
                 )
                 results[index, cycle + units[index].latency] = result
             if "test" in row.controls:
-                nonzero |= operands.get(0, 0) != 0
+                nonzero |= any(value for read, value in testable if read == cycle - _TEST)
             operands = {port: registers[at[digit if len(at) > 1 else 0]] for port, at in reads}
+            if 0 in operands:
+                testable.append((cycle, operands[0]))
             for index, register in writes:
                 registers[register] = results.pop((index, cycle))
 

@@ -12,7 +12,7 @@ from ..pipeline import stage
 
 @primitive
 def cswap(bit: Any, kept: Any, other: Any) -> Any:
-    """One output of a conditional swap. Call it again, with the operands exchanged, for the other."""
+    """One output of a conditional swap. For the other, exchange the operands."""
     return other if bit else kept
 
 

@@ -32,7 +32,7 @@ def dual_of(theta: Sequence[Any]) -> tuple[Any, ...]:
 
 
 def defect(theta: Sequence[Any]) -> str | None:
-    """Why these four field elements give no surface with a curve over their field, if they do not."""
+    """Why these four constants give no surface with a curve over their field, if so."""
     (a, b, c, d), (A, B, C, D) = theta, dual_of(theta)
     if a * b * c * d * A * B * C * D == 0:
         return "a constant or one of their duals is zero"

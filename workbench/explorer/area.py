@@ -54,7 +54,7 @@ def estimate(architecture: Architecture) -> Area:
 
 @cache
 def report(part: str, architecture: Architecture) -> Report:
-    """The "htmm", "adder", "cswap" or whole "core": stored if it is, and else from Yosys's cache."""
+    """The "htmm", "adder", "cswap" or whole "core": as stored, or else synthesized and cached."""
     name, netlist = design(part, architecture)
     return measured(name) if (name, "xc7") in stored() else synthesize(netlist())
 

@@ -18,7 +18,7 @@ _AXES = "xyzt"
 
 
 class Ladder(Operation):
-    """±[k]P on a Kummer surface, for a point of the Jacobian or of its twist, and all 256 bits of k.
+    """±[k]P on a Kummer surface, for P from the Jacobian or its twist, and all 256 bits of k.
 
     `simulate` takes k, and P as a point or as four coordinates. The ladder divides by each of
     them, in effect, so none may be zero; a result's may.
@@ -107,7 +107,7 @@ class Ladder(Operation):
         return arguments | dict(zip(_AXES, coordinates, strict=True))
 
     def normalise(self, outputs: Values) -> Values:
-        """Scale the first non-zero coordinate to 1. An unreduced result is left, to show as wrong."""
+        """Scale the first non-zero coordinate to 1. An unreduced result stays, and is wrong."""
         p, coordinates = self.limits["x"], _coordinates(outputs)
         if not 0 < max(coordinates) < p:
             return outputs
