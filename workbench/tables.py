@@ -35,6 +35,13 @@ class Table:
         ]
         return "\n".join([self.caption, *lines] if self.caption else lines)
 
+    def markdown(self) -> str:
+        """The table under its caption as a heading, for a page of the docs."""
+        (headings, *rows), numeric = self._cells()
+        rule = ["--:" if right else "---" for right in numeric]
+        cells = ([text.replace("|", "\\|") for text in row] for row in (headings, rule, *rows))
+        return f"\n## {self.caption}\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in cells)
+
     def _repr_html_(self) -> str:
         rows, numeric = self._cells()
         lines = []

@@ -58,7 +58,7 @@ class Lab:
 
 
 @contextlib.contextmanager
-def jupyterlab(scratch, width=1280, height=720, theme="JupyterLab Light"):
+def jupyterlab(scratch, width=1280, height=720, theme="JupyterLab Light", flags=()):
     """Yield a `Lab` whose notebooks, settings and runtime files all lie under `scratch`."""
     chromium = os.environ.get("CURVESCOPE_CHROMIUM") or shutil.which("chromium")
     assert chromium, "install Chromium, or set CURVESCOPE_CHROMIUM"
@@ -76,7 +76,7 @@ def jupyterlab(scratch, width=1280, height=720, theme="JupyterLab Light"):
     }
     command = [tools.find("curvescope"), "lab", scratch / "course", "--no-browser", "--port", "0"]
     with (scratch / "server.log").open("w") as log:
-        server = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        server = subprocess.Popen([*command, *flags], env=environment, stdout=log, stderr=log)
     try:
         address = _address(server, scratch)
         with sync_playwright() as playwright:

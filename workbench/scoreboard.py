@@ -1,0 +1,200 @@
+"""The scoreboard: each core's measured cycles, area and clock, beside its paper's."""
+
+from __future__ import annotations
+
+import json
+import statistics
+import time
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from ..hdl import catalog
+from .cores import Core, core
+from .files import write_atomically
+from .fpga import measured
+from .published import published
+from .simulation import Simulation
+from .simulation.bench import Bench
+from .simulation.engine import open_engine
+from .tables import Table
+
+DATA = Path(__file__).with_name("data") / "scoreboard.json"
+LEAST_MHZ = 80
+MOST_LOGIC_NS = 8
+_SAMPLES = 15
+#: Responses over which an interval is averaged: whole rounds of both 5 and 11 cores.
+_WINDOW = 55
+_AMARANTH_CYCLES = 300
+
+
+@dataclass(frozen=True)
+class Score:
+    """Measured figures. docs/scoreboard.md gives the method of each."""
+
+    core: str
+    cycles: int
+    constant_time: bool
+    lower_bound: int | None
+    interval: int | None
+    lut: int | None
+    ff: int | None
+    dsp: int | None
+    bram: float | None
+    logic_delay_ns: float | None
+    routed_mhz: float | None
+    verilator_cycles_per_second: int
+    amaranth_cycles_per_second: int
+
+    def misses(self) -> list[str]:
+        """Where it is slower than its paper, or breaks the clock rule."""
+        paper, found = published(self.core), []
+        if paper and self.cycles > paper.cycles:
+            found.append("more cycles than the paper")
+        if paper and paper.interval and (self.interval or 0) > paper.interval:
+            found.append("a longer interval than the paper")
+        if self.routed_mhz is not None and self.routed_mhz < LEAST_MHZ:
+            found.append(f"routes below {LEAST_MHZ} MHz")
+        if self.routed_mhz is None and (self.logic_delay_ns or 0) > MOST_LOGIC_NS:
+            found.append(f"logic delay above {MOST_LOGIC_NS} ns")
+        return found
+
+
+def named_cores() -> list[str]:
+    """Each core once: an alias shares its entry with another name, and the longer name stays."""
+    names = {entry.build: name for name, entry in sorted(catalog.entries().items())}
+    return [name for name in catalog.entries() if name in names.values()]
+
+
+def score(name: str) -> Score:
+    """Simulate a named core. Area and clock come from its stored reports, unless they are stale."""
+    subject, paper = core(name), published(name)
+    random = Random(0)
+
+    def simulate(count: int) -> Simulation:
+        inputs = [subject.operation().random(random) for _ in range(count)]
+        return Simulation(subject, subject.command(), inputs, "verilator")
+
+    runs = [simulate(1) for _ in range(3)]
+    began = time.process_time()
+    speed = sum(run.latency for run in runs) / (time.process_time() - began)
+    constant = len({run.latency for run in runs}) == 1
+    runs += [] if constant else [simulate(1) for _ in range(_SAMPLES - len(runs))]
+    median = statistics.median_low(run.latency for run in runs)
+    typical = next(run for run in runs if run.latency == median)
+
+    interval = None
+    if paper and paper.interval:
+        ends = [response.end for response in simulate(3 * _WINDOW).responses()]
+        interval = round((ends[2 * _WINDOW] - ends[_WINDOW]) / _WINDOW)
+    area, routed = (_report(subject, name, target) for target in ("xc7", "ecp5"))
+    return Score(
+        name,
+        median,
+        constant,
+        _lower_bound(typical),
+        interval,
+        *(area.get(figure) for figure in ("lut", "ff", "dsp", "bram", "logic_delay_ns")),
+        routed.get("routed_mhz"),
+        round(speed),
+        round(_amaranth_speed(typical)),
+    )
+
+
+def _lower_bound(run: Simulation) -> int | None:
+    """The sum of its routines' bounds. It holds for this program on these units."""
+    if len({id(timeline.machine) for timeline in run.timelines}) != 1:
+        return None
+    return sum(call.schedule.lower_bound for call in run.calls())
+
+
+def _amaranth_speed(run: Simulation) -> float:
+    bench = Bench(open_engine(run.core.netlist, "amaranth"), [run.command.request(run.requests[0])])
+    began = time.process_time()
+    while bench.state.cycle < _AMARANTH_CYCLES and not bench.finished:
+        bench.advance(_AMARANTH_CYCLES - bench.state.cycle)
+    return bench.state.cycle / (time.process_time() - began)
+
+
+def _report(subject: Core, name: str, target: str) -> dict[str, Any]:
+    if (name, target) not in measured.stored():
+        return {}
+    stale = measured.is_stale(name, target)
+    return asdict(subject.synthesize(target) if stale else measured.measured(name, target))
+
+
+def scores() -> dict[str, Score]:
+    """The scores that `curvescope bench --save` stored, by core."""
+    records = json.loads(DATA.read_text()) if DATA.exists() else []
+    return {record["core"]: Score(**record) for record in records}
+
+
+def save(new: Iterable[Score]) -> list[Score]:
+    known = scores() | {each.core: each for each in new}
+    kept = [known[name] for name in named_cores() if name in known]
+    write_atomically(DATA, json.dumps(list(map(asdict, kept)), indent=1) + "\n")
+    return kept
+
+
+def tables(results: Iterable[Score]) -> list[Table]:
+    time_rows, area_rows, speed_rows = [], [], []
+    for each in results:
+        paper = published(each.core)
+        cycles, interval, lut, dsp, mhz, device = (
+            getattr(paper, figure, None)
+            for figure in ("cycles", "interval", "lut", "dsp", "mhz", "device")
+        )
+        misses = "; ".join(each.misses()) or None
+        time_rows.append(
+            (
+                each.core,
+                each.cycles,
+                each.lower_bound,
+                cycles,
+                each.interval,
+                interval,
+                each.constant_time,
+                misses,
+            )
+        )
+        ours = each.lut, each.ff, each.dsp, each.bram, each.logic_delay_ns, each.routed_mhz
+        area_rows.append((each.core, *ours, lut, dsp, mhz, device))
+        speed_rows.append(
+            (each.core, each.verilator_cycles_per_second, each.amaranth_cycles_per_second)
+        )
+    return [
+        Table(
+            [
+                "core",
+                "cycles",
+                "lower bound",
+                "paper's cycles",
+                "interval",
+                "paper's interval",
+                "fixed count",
+                "misses",
+            ],
+            time_rows,
+            caption="Cycles",
+        ),
+        Table(
+            [
+                "core",
+                "LUTs",
+                "FFs",
+                "DSPs",
+                "BRAMs",
+                "logic ns",
+                "ECP5 MHz",
+                "paper's LUTs",
+                "paper's DSPs",
+                "paper's MHz",
+                "paper's device",
+            ],
+            area_rows,
+            caption="Area and clock",
+        ),
+        Table(["core", "Verilator", "Amaranth"], speed_rows, caption="Simulated cycles per second"),
+    ]
