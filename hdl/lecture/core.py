@@ -98,4 +98,6 @@ def lecture_core(
         schedules=schedules,
         solved=generated.schedules("lecture"),
     )
+    for name in machine.routines:  # a conflict is reported now, and not at the first simulation
+        machine.schedule(name)
     return machine.design("lecture")

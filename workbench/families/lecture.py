@@ -29,7 +29,9 @@ class ScalarMultiplication(Operation):
 
     def constructed(self) -> dict[str, Values]:
         N, p, top = int(self.E.order()), self.limits["x"], self.limits["k"] - 1
-        point, above = _fields(self.curve.random_point(Random(0))), 2 ** N.bit_length()
+        candidates = (self.curve.random_point(Random(seed)) for seed in range(8))
+        point = _fields(min(candidates, key=lambda candidate: (2 * candidate).is_zero()))
+        above = 2 ** N.bit_length()
         scalars = {"0": 0, "1": 1, "2": 2, "N-1": N - 1, "N": N, "N+2": N + 2, "largest": top}
         # The last addition of these meets an equal point, and an opposite one.
         scalars |= {"equal": above + above % N, "opposite": above + -above % N}
