@@ -1,34 +1,99 @@
+"""Every lesson, present and future, keeps the form that docs/teaching.md describes, and runs."""
+
+import re
+
 import nbformat
 import pytest
 
 from curvescope.workbench import course
-from support.lessons import execute, exercises, printed
+from curvescope.workbench.lessons import exercises, read
+from support.lessons import execute, printed
 
-each_lesson = pytest.mark.parametrize("path", course.lessons(), ids=lambda path: path.stem)
+LESSONS = course.lessons()
+each_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
+
+
+def prose(lesson):
+    return "\n".join(cell.source for cell in lesson.cells if cell.cell_type == "markdown")
+
+
+def links(text):
+    """The targets of Markdown links to files. Mathematics and code have brackets of their own."""
+    text = re.sub(r"```.*?```|`[^`]*`|\$\$.*?\$\$|\$[^$]*\$", "", text, flags=re.DOTALL)
+    return re.findall(r"\]\(([\w./-]+\.[a-z]+)(?:#[^)]*)?\)", text)
+
+
+def magic(source):
+    return re.match(r"(%%\w+)?", source)[0]
 
 
 @each_lesson
 def test_is_committed_for_sage_without_outputs(path):
-    lesson = nbformat.read(path, as_version=4)
+    lesson = read(path)
     nbformat.validate(lesson)
     assert lesson.metadata.kernelspec.name == "sagemath"
     assert not any(cell.get("outputs") or cell.get("execution_count") for cell in lesson.cells)
 
 
 @each_lesson
+def test_opens_with_a_title_goals_and_prerequisites(path):
+    opening = read(path).cells[0]
+    assert opening.cell_type == "markdown"
+    assert re.match(r"# \S", opening.source)
+    assert re.search(r"\*\*Goals\*\*.*\s+[-*] \S", opening.source)
+    assert re.search(r"\*\*Prerequisites\*\*\W*\w", opening.source.rpartition("\n")[0])
+
+
+@each_lesson
+def test_opens_and_closes_with_links_to_its_neighbours(path):
+    cells, place = read(path).cells, LESSONS.index(path)
+    first, last = (cell.source.strip().splitlines()[-1] for cell in (cells[0], cells[-1]))
+    wanted = [*LESSONS[:place][-1:], LESSONS[0], *LESSONS[place + 1 :][:1]]
+    assert links(first) == [lesson.name for lesson in wanted]
+    assert "[Course map](" in first
+    assert last == first
+
+
+@each_lesson
+def test_links_only_to_what_is_copied_with_it(path):
+    assert set(links(prose(read(path)))) <= {lesson.name for lesson in LESSONS}
+
+
+def test_the_course_map_lists_every_lesson_in_order():
+    (course_map,) = (c.source for c in read(LESSONS[0]).cells if "## Course map" in c.source)
+    rows = "\n".join(line for line in course_map.splitlines() if line.startswith("|"))
+    assert links(rows) == [lesson.name for lesson in LESSONS]
+
+
+@each_lesson
+def test_has_numbered_exercises_that_check_themselves(path):
+    lesson = read(path)
+    tasks = exercises(lesson)
+    assert len(tasks) >= 2
+    assert prose(lesson).count("<summary>Solution") == len(tasks), "a handout would keep one"
+    for number, task in enumerate(tasks, 1):
+        assert task.heading.startswith(f"Exercise {number}: ")
+        assert "..." in task.answer.source
+        assert "check(" in task.check.source
+        assert "</details>" in task.folded.source
+        assert magic(task.solution) == magic(task.answer.source)
+
+
+@each_lesson
 @pytest.mark.lesson
 def test_runs_unanswered_and_with_its_solutions(path, tmp_path):
-    lesson = nbformat.read(path, as_version=4)
+    lesson = read(path)
     tasks = exercises(lesson)
-    assert tasks
     solved = []
-    for _, check, solution in tasks:
-        pair = [nbformat.v4.new_code_cell(source) for source in (solution, check.source)]
-        position = lesson.cells.index(check) + 1
+    for task in tasks:
+        pair = [nbformat.v4.new_code_cell(source) for source in (task.solution, task.check.source)]
+        position = lesson.cells.index(task.check) + 1
         lesson.cells[position:position] = pair
         solved.append(pair[1])
     execute(lesson, tmp_path)
-    assert all("Not answered yet" in printed(check) for _, check, _ in tasks)
+    assert all("Not answered yet" in printed(task.check) for task in tasks)
     assert all("Correct" in printed(check) and "Not ans" not in printed(check) for check in solved)
+    # nbgrader would take a number that a check cell ends in for the marks.
+    assert not [out for check in solved for out in check.outputs if "execution_count" in out]
     outputs = [output for cell in lesson.cells for output in cell.get("outputs", [])]
     assert not [output.text for output in outputs if output.get("name") == "stderr"]

@@ -1,6 +1,7 @@
 """Where the lessons are, and what JupyterLab needs to run them."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from .. import notebooks
@@ -10,10 +11,30 @@ from .files import write_atomically
 _DEFAULT_FOLDER = Path("curvescope-course")
 #: Holds the JupyterLab setting without which the first widget event hangs a Sage kernel.
 _JUPYTER_CONFIG = Path(__file__).with_name("jupyter")
+#: Holds the JupyterLab extension that is the lecture mode.
+EXTENSIONS = _JUPYTER_CONFIG / "labextensions"
+#: Holds the setting that starts JupyterLab in that mode.
+_LECTURE_CONFIG = _JUPYTER_CONFIG / "lecture"
+CHOICE_HELP = "a lesson's number or name, or a notebook file (default: all lessons)"
 
 
 def lessons() -> list[Path]:
     return sorted(Path(notebooks.__file__).parent.glob("[0-9]*.ipynb"))
+
+
+def choose(names: Sequence[str]) -> list[Path]:
+    """Lessons by number ("5"), name ("05-scheduling") or file; without names, all of them."""
+    return list(dict.fromkeys(map(_find, names))) or lessons()
+
+
+def _find(name: str) -> Path:
+    if Path(name).is_file():
+        return Path(name).absolute()
+    for lesson in lessons():
+        if name.zfill(2) in (lesson.name, lesson.stem, *lesson.stem.split("-", 1)) and name:
+            return lesson
+    known = ", ".join(lesson.stem for lesson in lessons())
+    raise ValueError(f"{name!r} is neither a file nor a lesson; the lessons are {known}")
 
 
 def prepare(folder: Path | None = None) -> Path:
@@ -28,7 +49,8 @@ def prepare(folder: Path | None = None) -> Path:
     return folder.absolute()
 
 
-def jupyter_environment() -> dict[str, str]:
+def jupyter_environment(*, lecture: bool = False) -> dict[str, str]:
     folders = [os.environ.get("JUPYTER_CONFIG_PATH"), str(_JUPYTER_CONFIG)]
+    folders += [str(_LECTURE_CONFIG)] * lecture
     config = os.pathsep.join(filter(None, folders))
     return dict(os.environ, PATH=tools.search_path(), JUPYTER_CONFIG_PATH=config)

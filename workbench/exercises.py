@@ -1,7 +1,19 @@
-"""Exercises that check themselves."""
+"""Exercises that check themselves, with numbers of each student's own."""
 
-from collections.abc import Callable
+import hashlib
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
+
+from ..hdl.integers import integer
+
+#: nbgrader sets this to "autograde" or "validate" in the kernels that it runs.
+_NBGRADER = "NBGRADER_EXECUTION"
+_UNANSWERED = "Not answered yet: replace the ... above, and run both cells again."
+_NO_ID = "Write your student id in set_student(...) near the top, and run that cell first."
+#: `None` in a lesson, where everybody has the same numbers; blank in a handout not yet signed.
+_student: str | None = None
 
 
 class NotYet(AssertionError):
@@ -12,23 +24,57 @@ class NotYet(AssertionError):
 
 
 def check(answer: Any, expected: Any, hint: str | Callable[[Any], str]) -> None:
-    """Say whether `answer` is right. An answer that is still `...` is passed over.
+    """Say whether `answer` is right.
 
     `expected` is the right value, or a function that judges the answer. `hint` says where to look
-    for the mistake, and may be a function of the answer.
+    for the mistake, and may be a function of the answer. An answer that still holds `...` lets a
+    lesson run on, but fails under nbgrader, which gives full marks to any cell that does not.
     """
-    parts = answer if isinstance(answer, tuple | list) else [answer]
-    if any(part is Ellipsis for part in parts):
-        print("Not answered yet: replace the ... above, and run both cells again.")
+    if _is_blank(answer):
+        if _NBGRADER in os.environ:
+            raise NotYet(_UNANSWERED)
+        print(_UNANSWERED)
         return
     try:
-        right = expected(answer) if _is_function(expected) else answer == expected
+        if not (expected(answer) if _is_function(expected) else answer == expected):
+            raise NotYet(hint if isinstance(hint, str) else hint(answer))
     except (ArithmeticError, LookupError, TypeError, ValueError, AttributeError) as error:
         general = "" if _is_function(hint) else f" {hint}"
         raise NotYet(f"Trying your answer failed: {error}.{general}") from None
-    if not right:
-        raise NotYet(hint if isinstance(hint, str) else hint(answer))
     print("✓ Correct.")
+
+
+def set_student(student_id: Any) -> None:
+    """Draw `student_number`s for this id from now on."""
+    global _student
+    _student = str(student_id).strip()
+
+
+def student_number(name: str, least: int, most: int) -> int:
+    """A number from `least` to `most` that depends on `name` and the student's id alone.
+
+    While nbgrader marks, the id is that of the submission, whatever the notebook claims.
+    """
+    low = integer("least", least)
+    count = integer("most", most, low) - low + 1
+    student = _student
+    if os.environ.get(_NBGRADER) == "autograde":
+        student = Path.cwd().parent.name  # it runs in autograded/STUDENT/ASSIGNMENT
+    elif student == "" and _NBGRADER not in os.environ:
+        raise NotYet(_NO_ID)
+    # A hash gives the same numbers on every version of Python, which `random` does not promise.
+    seed = hashlib.shake_256(f"{student or ''}\0{name}".encode())
+    return low + int.from_bytes(seed.digest(count.bit_length() // 8 + 9), "big") % count
+
+
+def _is_blank(answer: Any) -> bool:
+    if _is_function(answer):
+        answer = answer.__code__.co_consts
+    if isinstance(answer, Mapping):
+        answer = list(answer.values())
+    if isinstance(answer, tuple | list):
+        return any(map(_is_blank, answer))
+    return answer is Ellipsis
 
 
 def _is_function(value: Any) -> bool:
