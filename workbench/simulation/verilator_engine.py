@@ -35,28 +35,38 @@ def _toolchain() -> tuple[str, Path]:
     return key, root / "include"
 
 
-def library(verilog: str, module: str) -> Path:
-    """Compile `verilog`, unless it already is."""
+def toolchain_key() -> str:
+    return _toolchain()[0]
+
+
+def compile_model(folder: Path, driver: str, output: Sequence[str]) -> None:
+    """Compile what Verilator left in `folder/obj` with the C++ text `driver`, and remove it."""
     key, include = _toolchain()
     flags = [*_COMPILE.split(), f"-I{include}", f"-I{include / 'vltstd'}"]
 
     def build_runtime(folder: Path) -> None:
         tools.run("c++", [*flags, "-c", *(include / f"{name}.cpp" for name in _RUNTIME)], folder)
 
+    runtime = cached("verilator-runtime", key, build_runtime)
+    sources = [f"obj/{path.name}" for path in sorted(folder.glob("obj/*.cpp"))]
+    includes = "".join(f'#include "{source}"\n' for source in sources)
+    (folder / "all.cpp").write_text(includes + driver)
+    objects = [runtime / f"{name}.o" for name in _RUNTIME]
+    tools.run("c++", [*flags, "-Iobj", "all.cpp", *objects, "-pthread", *output], folder)
+    shutil.rmtree(folder / "obj")
+
+
+def library(verilog: str, module: str) -> Path:
+    """Compile `verilog`, unless it already is."""
+
     def build(folder: Path) -> None:
-        runtime = cached("verilator-runtime", key, build_runtime)
         (folder / "top.v").write_text(verilog)
         options = [*_VERILATE.split(), *_QUIET.split(), "--top-module", module, "top.v"]
         tools.run("verilator", options, folder)
-        sources = [f"obj/{path.name}" for path in sorted(folder.glob("obj/*.cpp"))]
-        includes = "".join(f'#include "{source}"\n' for source in sources)
-        (folder / "all.cpp").write_text(includes + _SHIM.read_text())
-        objects = [runtime / f"{name}.o" for name in _RUNTIME]
-        link = ["-shared", "-pthread", "-o", "model.so"]
-        tools.run("c++", [*flags, "-Iobj", "all.cpp", *objects, *link], folder)
-        shutil.rmtree(folder / "obj")
+        compile_model(folder, _SHIM.read_text(), ["-shared", "-o", "model.so"])
 
-    return cached("verilator", digest(key, verilog, _SHIM.read_text()), build) / "model.so"
+    key = digest(toolchain_key(), verilog, _SHIM.read_text())
+    return cached("verilator", key, build) / "model.so"
 
 
 @cache
