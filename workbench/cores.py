@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -149,12 +150,12 @@ def core(name: str | Design, parameters: Any = None, **options: Any) -> Core:
     if not takes_any and (unknown := options.keys() - signature.keys()):
         known = ", ".join(list(signature)[1:]) or "none"
         raise TypeError(f"{name} has no option {', '.join(sorted(unknown))}; its options: {known}")
-    return Core(build(parameters, **options), parameters)
+    return Core(replace(build(parameters, **options), name=name), parameters)
 
 
 @cache
 def _standard(name: str) -> Core:
-    return Core(catalog.entry(name).build(None))
+    return Core(replace(catalog.entry(name).build(None), name=name))
 
 
 def cores() -> Table:

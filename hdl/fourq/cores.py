@@ -92,7 +92,7 @@ def multi_core(
     )
     machine = _machine(constants, field_unit(), ScalarClient(constants), scalar_multiplication())
     return Design(
-        f"fourq-x{units}",
+        "fourq-x11",
         COMMANDS,
         lambda: MultiCore(machine, constants, units, pace),
         {f"cores.core{index}": machine for index in range(units)},
