@@ -33,12 +33,13 @@ def _ladder(name: str, parameters: Parameters | None, radix: int, *, multipliers
     # The RAM keeps the spare bit, since the top bit of u is ignored but that of z is not.
     bits = curve.bits + 1
     plain, randomized, result = (dict.fromkeys(names, bits) for names in ("ku", "kuz", "u"))
+    masks = {"u": curve.bits}
     return Machine(
         _datapath(curve.p, bits, radix, multipliers),
         montgomery_ladder(curve.p),
         [
-            Command("x25519", plain, result),
-            Command("x25519-randomized", randomized, result, code=RANDOMIZED_COMMAND),
+            Command("x25519", plain, result, masks=masks),
+            Command("x25519-randomized", randomized, result, code=RANDOMIZED_COMMAND, masks=masks),
         ],
         constants={"a24": curve.a24},
         recoder=ClampedSwaps(bits),
