@@ -220,7 +220,7 @@ class Simulation:
     def flip(
         self, target: str, bit: int = 0, *, cycle: int | None = None, row: int | None = None
     ) -> Simulation:
-        """Invert one bit as `cycle` begins; by default at the cursor. The same flip again undoes it.
+        """Invert one bit as `cycle` begins; by default at the cursor. A second flip undoes it.
 
         `target` is a variable, a value of the running routine, a labelled register, a register's
         path, or a memory's path with `row`.

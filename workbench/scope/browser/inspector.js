@@ -1,0 +1,50 @@
+// Below the panes: the selected value in full, and notices such as the verdict of a check.
+import { button, copy, html, icon, setText, show } from "./dom.js";
+
+const NOTICE_SIGNS = { agrees: "✓", differs: "✗", error: "⚠", stop: "■" };
+const HINT = "Click a formula, a bar, a wave or a register to read its value in full. ← and → step.";
+
+export function inspectorBar(link) {
+  let forms = {};
+  const title = html("b");
+  const detail = html("span", { class: "cs-dim" });
+  const value = html("input", { type: "text", class: "cs-whole", readonly: true, placeholder: "not computed yet", "aria-label": "Value", onfocus: () => value.select() });
+  const form = html("select", { "aria-label": "Form", onchange: () => (value.value = forms[form.value]) });
+  const copier = button("Copy", "Copy the value", () => copy(value.value, copier));
+  const bit = html("input", { type: "text", class: "cs-bit", value: "0", "aria-label": "Bit" });
+  const flip = button("Flip bit", "Flip this bit in this cycle", () => link.send("flip", { bit: bit.value }));
+  const tools = [value, html("span", { class: "cs-group" }, form, copier), html("span", { class: "cs-group" }, flip, bit)];
+  const element = html("div", { class: "cs-inspector" }, title, detail, tools);
+  let preferred = null;
+  form.addEventListener("change", () => (preferred = form.value));
+
+  function update({ moment: { selected } }, changed) {
+    if (!changed.selected) return;
+    setText(title, selected.title ?? "");
+    setText(detail, selected.detail ?? HINT);
+    for (const tool of tools) tool.hidden = !selected.title;
+    forms = selected.forms ?? {};
+    const usual = forms.decimal?.length <= 7 && !forms.polynomial ? "decimal" : "hex";
+    const chosen = preferred in forms ? preferred : usual;
+    show(form, Object.keys({ hex: "", ...forms }).map((name) => html("option", { selected: name === chosen }, name)));
+    value.value = forms[chosen] ?? "";
+    copier.disabled = form.disabled = !value.value;
+  }
+
+  return { element, update };
+}
+
+export function noticeBar(link) {
+  const element = html("div", { role: "status" });
+
+  function update({ moment: { notice } }, changed) {
+    if (!changed.notice) return;
+    element.hidden = !notice.kind;
+    element.className = `cs-notice cs-${notice.kind}`;
+    const value = (name) => notice[name] && html("span", { class: "cs-compared" }, `${name} `, html("code", {}, notice[name]));
+    const dismiss = button(icon("close"), "Dismiss", () => link.send("dismiss"));
+    show(element, html("b", {}, NOTICE_SIGNS[notice.kind]), html("div", {}, html("div", {}, notice.text), value("expected"), value("actual")), dismiss);
+  }
+
+  return { element, update };
+}

@@ -1,0 +1,56 @@
+// The formulas with their values, and the labelled registers.
+import { classes, html, pane, reveal, setText, show } from "./dom.js";
+
+const MATH_TAGS = { var: "i", name: "span", sub: "sub", sup: "sup", bar: "span" };
+
+function typeset(nodes) {
+  return nodes.map((node) =>
+    typeof node === "string" ? node : html(MATH_TAGS[node[0]], { class: `cs-${node[0]}` }, typeset(node.slice(1))),
+  );
+}
+
+export function mathPane(link) {
+  const subject = html("span", { class: "cs-dim" });
+  const { element, body } = pane("math", "Math", subject);
+  let lines = [];
+
+  function line(kind, name, title, ...content) {
+    const note = html("span", { class: "cs-note" });
+    const value = html("span", { class: "cs-value" });
+    const onclick = () => link.send("pick", { kind, name });
+    return { kind, name, note, value, row: html("div", { "data-name": name, title, onclick }, content, note, value) };
+  }
+
+  function formula({ name, left, right, source }) {
+    const sides = [html("span", { class: "cs-left" }, typeset(left)), right && [" = ", typeset(right)]];
+    return line("term", name, source, html("span", { class: "cs-formula" }, sides));
+  }
+
+  function build({ run, routine, moment }) {
+    const formulas = (routine.rows ?? []).map(formula);
+    const labels = moment.labelled.map(({ name }) => line("signal", name, null, html("span", {}, name)));
+    lines = [...formulas, ...labels];
+    setText(element.querySelector("b"), run.microcoded ? "Math" : "Values");
+    setText(subject, routine.name ?? "");
+    const caption = formulas.length > 0 && labels.length > 0 && html("h6", {}, "Labelled registers");
+    show(body, formulas.map(({ row }) => row), caption, labels.map(({ row }) => row));
+  }
+
+  function update(frame, changed) {
+    if (changed.routine || changed.run) build(frame);
+    const { rows, labelled, selected } = frame.moment;
+    [...rows, ...labelled].forEach((state, index) => {
+      const { kind, name, row, note, value } = lines[index];
+      const chosen = name === (kind === "term" ? selected.line : selected.signal);
+      row.className = classes("cs-line", `cs-${state.state}`, chosen && "cs-selected");
+      setText(note, state.note ?? "");
+      setText(value, state.text);
+      value.title = state.whole;
+    });
+    const flying = lines.filter((_, index) => rows[index]?.state === "flying");
+    if (changed.cycle) reveal(body, flying[0]?.row, flying.at(-1)?.row);
+    if (changed.selected) reveal(body, body.querySelector(".cs-selected"));
+  }
+
+  return { element, update };
+}

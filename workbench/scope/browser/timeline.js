@@ -1,0 +1,82 @@
+// The whole run, to jump through.
+import { CHARACTER, classes, grouped, html, paint, setText, show, svg } from "./dom.js";
+
+const LANE_NAMES = 104;
+
+export function timelinePane(link) {
+  let frame, toPixel, left, width, cursor, visible;
+  const core = html("span");
+  const position = html("span", { class: "cs-position" });
+  const picture = svg("svg", { "aria-label": "Timeline" });
+  const holder = html("div", { class: "cs-track" }, picture);
+  const element = html("div", { class: "cs-timeline" }, html("div", { class: "cs-where" }, core, position), holder);
+
+  function jump(event) {
+    const box = picture.getBoundingClientRect();
+    const pixel = ((event.clientX - box.left) / box.width) * width;
+    const cycle = Math.round(((pixel - left) / (width - left)) * frame.run.length);
+    link.send("goto", { cycle: Math.min(Math.max(cycle, 0), frame.run.length) });
+  }
+  picture.addEventListener("pointerdown", (event) => {
+    picture.setPointerCapture(event.pointerId);
+    jump(event);
+  });
+  picture.addEventListener("pointermove", (event) => picture.hasPointerCapture(event.pointerId) && jump(event));
+
+  function drawSpan({ name, start, stop }, index, y, height) {
+    const [x, pixels] = [toPixel(start), toPixel(stop) - toPixel(start)];
+    const room = Math.floor((pixels - 4) / (CHARACTER - 0.3));
+    const text = name.length <= room ? name : room >= 5 && `${name.slice(0, room - 1)}…`;
+    return svg(
+      "g",
+      { class: classes("cs-span", index % 2 && "cs-odd", !name && "cs-flag"), "data-name": name },
+      svg("title", {}, `${name}${name && ": "}cycles ${grouped(start)} to ${grouped(stop - 1)}`),
+      svg("rect", { x, y, width: Math.max(1, pixels - 1), height: height - 1, rx: 2 }),
+      height > 10 && text && svg("text", { x: x + pixels / 2, y: y + Math.min(height / 2, 10) }, text),
+    );
+  }
+
+  function draw({ lanes, length, flips }) {
+    width = holder.clientWidth;
+    left = lanes.some((lane) => lane.name) ? LANE_NAMES : 0;
+    toPixel = (cycle) => left + (cycle / Math.max(1, length)) * (width - left);
+    const only = lanes.filter((lane) => !lane.thin).length === 1;
+    let bottom = 3;
+    const drawn = lanes.map((lane) => {
+      const [y, height] = [bottom, lane.thin ? 3 : only ? 25 : 13];
+      bottom += height;
+      return [
+        lane.name && svg("text", { class: "cs-lane-name", x: left - 6, y: y + height / 2 }, lane.name),
+        lane.spans.map((span, index) => drawSpan(span, index, y, height)),
+        svg("path", { class: "cs-ticks", d: lane.ticks.map((tick) => `M${toPixel(tick)} ${bottom - 1}v-5`).join("") }),
+      ];
+    });
+    visible = svg("rect", { class: "cs-visible", y: 2, height: bottom - 2 });
+    cursor = svg("path", { class: "cs-needle", d: `M0 0V${bottom + 2}M-4 0h8l-4 5z` });
+    const mark = (cycle, title) =>
+      svg("path", { class: "cs-fault", d: `M${toPixel(cycle)} ${bottom - 8}l5 9h-10z` }, svg("title", {}, title));
+    const marks = flips.map((cycle) => mark(cycle, `A flip in cycle ${grouped(cycle)}`));
+    paint(picture, width, bottom + 2, drawn, visible, marks, cursor);
+  }
+
+  function chooser({ machines, machine }) {
+    const options = machines.map((path) => html("option", { selected: path === machine }, path));
+    const onchange = (event) => link.send("machine", { path: event.target.value });
+    return html("select", { "aria-label": "Machine", onchange }, options);
+  }
+
+  function update(next, changed) {
+    const { run, window, moment } = (frame = next);
+    if (changed.run) {
+      show(core, html("b", {}, run.core), run.machines.length > 1 && chooser(run));
+      draw(run);
+    }
+    setText(position, moment.position);
+    position.title = moment.position;
+    cursor.setAttribute("transform", `translate(${toPixel(moment.cycle)})`);
+    visible.setAttribute("x", toPixel(window.start));
+    visible.setAttribute("width", toPixel(Math.min(window.stop, run.length)) - toPixel(window.start));
+  }
+
+  return { element, update };
+}

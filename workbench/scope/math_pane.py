@@ -1,0 +1,85 @@
+"""The math pane: a routine's lines, how far each has come, and the labelled registers."""
+
+from __future__ import annotations
+
+from ...hdl.microcode.graph import Term
+from ..simulation import Call
+from . import typeset
+from .run import Run, in_flight
+from .sheet import Sheet
+from .text import Data, element_text, number
+
+_VALUE_CHARACTERS = 13
+
+
+def formulas(sheet: Sheet) -> list[Data]:
+    """One row for each input, then for each line."""
+    rows = [{"name": t.label, "left": typeset.name(t.label), "right": None} for t in sheet.inputs]
+    for term in sheet.lines:
+        source = term.source
+        rows.append(
+            {
+                "name": term.label,
+                "left": typeset.name(term.label),
+                "right": typeset.definition(term),
+                "source": f"{source.function}, line {source.line}: {source.text}" if source else "",
+            }
+        )
+    return rows
+
+
+def progress(run: Run, cycle: int) -> list[Data]:
+    """For each row of the newest call's `formulas`: its state, its value and where that is kept."""
+    calls = run.calls(cycle)
+    if not calls:
+        return []
+    newest, sheet = calls[-1], run.sheet(calls[-1].name)
+    rows = [_input(run, newest, term, cycle) for term in sheet.inputs]
+    for term, operations in sheet.lines.items():
+        call, note = newest, " ".join(f"→ {v}" for v in sheet.results(term) if v != term.label)
+        if len(calls) > 1 and any(cycle < calls[0].ready(op) for op in operations):
+            call, note = calls[0], f"round {calls[0].number}"
+        value = _value(run, call, term, cycle)
+        if any(in_flight(call, op, cycle) for op in operations):
+            state = "flying"
+        elif all(call.ready(op) <= cycle for op in operations) and call.start <= cycle:
+            state = "done"
+        else:
+            state = "begun" if any(call.started(op) <= cycle for op in operations) else "waiting"
+        rows.append(value | {"state": state, "note": note})
+    return rows
+
+
+def _input(run: Run, call: Call, term: Term, cycle: int) -> Data:
+    if term.operator == "digit":
+        digit = run.digit(call, cycle)
+        text = "" if digit is None else str(digit)
+        return {"state": "input", "note": "the digit", "text": text, "whole": text}
+    source = term.variables[0]
+    if len(term.variables) > 1:
+        digit = run.digit(call, cycle)
+        known = digit is not None and digit < len(term.variables)
+        source = term.variable(digit or 0) if known else "by digit"
+    note = "" if source == term.label else f"← {source}"
+    return _value(run, call, term, cycle) | {"state": "input", "note": note}
+
+
+def _value(run: Run, call: Call, term: Term, cycle: int) -> Data:
+    return _texts([run.text(word) for word in run.words(call, term, cycle) or []])
+
+
+def _texts(parts: list[str]) -> Data:
+    if not parts:
+        return {"text": "", "whole": ""}
+    return {"text": element_text(parts, _VALUE_CHARACTERS), "whole": element_text(parts)}
+
+
+def labelled(run: Run, cycle: int) -> list[Data]:
+    """Each labelled register. One that has just changed is lit."""
+    netlist, rows = run.simulation.core.netlist, []
+    before = [run.peek(label.signal, max(0, cycle - 1)) for label in run.labels.values()]
+    for (name, label), old in zip(run.labels.items(), before, strict=True):
+        value, binary = run.peek(label.signal, cycle), bool(label.field and label.field.binary)
+        row = _texts([number(value, netlist.width(label.signal), binary=binary)])
+        rows.append(row | {"name": name, "state": "flying" if value != old else "done"})
+    return rows

@@ -1,0 +1,140 @@
+"""A simulation as the panes see it: one of its machines, with the faults of the moment."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from ...hdl.microcode.graph import Term
+from ..simulation import Call, Simulation, Trace
+from ..simulation.readout import Readout
+from .sheet import Sheet
+from .text import number
+
+#: A window with more operations than this shows routines in their place.
+MOST_OPERATIONS = 1500
+
+
+class Selection(NamedTuple):
+    """`kind` is "term" (by label), "signal" (a name that the waveform takes) or "register"."""
+
+    kind: str
+    name: str
+
+
+class Run:
+    """It explores the whole run, and is replaced when the faults or the machine change."""
+
+    def __init__(self, simulation: Simulation, machine: str) -> None:
+        self.simulation, self.machine = simulation, machine
+        self.flips = list(simulation.replay.flips)
+        self.length = simulation.length
+        design = simulation.core.design
+        self.labels = {
+            name: label
+            for name, label in design.labels.items()
+            if simulation.readable(label.signal)
+        }
+        self.readouts = {
+            path: Readout(simulation.replay, timeline)
+            for path, timeline in zip(design.machines, simulation.timelines, strict=True)
+        }
+        self._sheets: dict[str, Sheet] = {}
+        self.decode = lru_cache(maxsize=2048)(lambda word: self.readout.datapath.decode(word))
+
+    @property
+    def microcoded(self) -> bool:
+        return bool(self.readouts)
+
+    @property
+    def readout(self) -> Readout:
+        return self.readouts[self.machine]
+
+    def sheet(self, routine: str) -> Sheet:
+        if routine not in self._sheets:
+            self._sheets[routine] = Sheet(self.readout.machine.schedule(routine))
+        return self._sheets[routine]
+
+    def lane_counts(self, routines: Iterable[str]) -> list[int]:
+        """For each unit, the most operations that it holds at once in any of these routines."""
+        counts = [1] * len(self.readout.datapath.units)
+        for sheet in map(self.sheet, set(routines)):
+            for term, slot in sheet.schedule.slots.items():
+                counts[slot.unit] = max(counts[slot.unit], sheet.lanes[term] + 1)
+        return counts
+
+    def calls(self, cycle: int) -> list[Call]:
+        """The calls under way, oldest first; else the last one that was, or the first to come."""
+        if not self.microcoded:
+            return []
+        timeline = self.readout.timeline
+        latest = max(1, timeline.begun(cycle))
+        return timeline.active(cycle) or list(timeline.calls[latest - 1 : latest])
+
+    def find(self, label: str, cycle: int) -> tuple[Call, Term] | None:
+        """A term at the cursor. Of two overlapping rounds, the one that is still computing it."""
+        found = None
+        for call in self.calls(cycle):
+            sheet = self.sheet(call.name)
+            if term := sheet.terms.get(label):
+                found = call, term
+                if any(cycle < call.ready(operation) for operation in sheet.operations(term)):
+                    break
+        return found
+
+    def digit(self, call: Call, cycle: int) -> int | None:
+        """The digit that `call` uses, once it has come."""
+        users = [call.started(term) for term in call.schedule.slots if term.uses_digit]
+        if users and min(users) < cycle:
+            return self.readout.traffic(call, cycle + call.schedule.datapath.words).digit
+        settled = call.start <= cycle and self.calls(cycle)[0] == call
+        return self.readout.digit(min(cycle, call.start)) if settled else None
+
+    def words(self, call: Call, term: Term, cycle: int) -> list[int] | None:
+        """The stored words of a term's halves, if the hardware has produced them by `cycle`."""
+        if cycle < call.start:
+            return None
+        traffic, words = self.readout.traffic(call, min(cycle + 1, self.length)), []
+        for part in term.parts or [term]:
+            if not part.is_leaf:
+                known = part in call.schedule.slots and call.ready(part) <= cycle + 1
+                words.append(traffic.words.get(part) if known else None)
+            else:
+                words.append(self._input(call, part, cycle, traffic.words.get(part)))
+        return None if None in words else [word for word in words if word is not None]
+
+    def _input(self, call: Call, leaf: Term, cycle: int, read: int | None) -> int | None:
+        """An input as its first reader got it; until then, what its variable holds."""
+        readout = self.readout
+        if leaf.operator == "constant":
+            return readout.datapath.encode(leaf.value)
+        readers = (call.started(op) for op in call.schedule.slots if leaf in op.operands)
+        if read is not None and min(readers) + readout.datapath.words <= cycle:
+            return read
+        digit = self.digit(call, cycle) if len(leaf.variables) > 1 else 0
+        if digit is None or digit >= len(leaf.variables):
+            return None
+        register = readout.machine.variables.get(leaf.variable(digit))
+        return None if register is None else readout.stored(register, min(cycle, call.stop))
+
+    def text(self, word: int) -> str:
+        """The field element that a stored word stands for."""
+        field = self.readout.datapath.field
+        return number(self.decode(word), field.bits, binary=field.binary)
+
+    def peek(self, path: str, cycle: int) -> int:
+        return self.simulation.peek(path, cycle=cycle)
+
+    def trace(self, paths: list[str], start: int, stop: int) -> Trace:
+        stop = min(stop, self.length)
+        return self.simulation.replay.record(list(dict.fromkeys(paths)), min(start, stop), stop)
+
+
+def key(call: Call, term: Term) -> str:
+    """Names one operation of the whole run."""
+    return f"{call.start}:{term.label}"
+
+
+def in_flight(call: Call, term: Term, cycle: int) -> bool:
+    return call.started(term) <= cycle < call.ready(term)

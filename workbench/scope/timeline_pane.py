@@ -1,0 +1,113 @@
+"""The timeline pane: the whole run, as lanes of named spans."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+from .run import Run
+from .text import Data
+
+#: More phases than this are merged with their neighbours.
+_MOST_SPANS = 60
+_MOST_TICKS = 300
+_MOST_REQUEST_LANES = 12
+_MOST_FLAG_LANES = 6
+_MOST_FLAG_CYCLES = 2**20
+
+
+def lanes(run: Run) -> list[Data]:
+    """A machine's phases, or the labelled flags of a core without one; and then the requests."""
+    found = [_phases(run)] if run.microcoded else _flags(run)
+    if len(run.simulation.requests) > 1 or not found:
+        found += _requests(run)
+    return found
+
+
+def _span(name: str, start: int, stop: int) -> Data:
+    return {"name": name, "start": start, "stop": stop}
+
+
+def _phases(run: Run) -> Data:
+    timeline, marks, ticks = run.readout.timeline, [("input", 0)], []
+    opening, reached = None, 0
+    for call in timeline.calls:
+        name = call.phase or call.name
+        opening = opening or call.name
+        if call.name == opening and reached and _answered_between(run, reached, call.start):
+            marks.append(("output, input", reached))
+        if name != marks[-1][0]:
+            marks.append((name, call.start))
+        if call.schedule.period * _MOST_TICKS >= run.length:
+            ticks.append(call.start)
+        reached = call.stop
+    marks += [("output", min(reached, run.length))] * bool(reached) + [("", run.length)]
+    spans = [_span(name, start, stop) for (name, start), (_, stop) in pairwise(marks)]
+    return {"name": "", "spans": _merged(spans, run.length), "ticks": ticks}
+
+
+def _answered_between(run: Run, start: int, stop: int) -> bool:
+    return any(start <= response.end < stop for response in run.simulation.replay.responses)
+
+
+def _merged(spans: list[Data], length: int) -> list[Data]:
+    """Join runs of short spans, such as the two halves of each round of a long loop."""
+    if len(spans) <= _MOST_SPANS:
+        return spans
+    groups: list[tuple[bool, list[Data]]] = []
+    for span in spans:
+        short = (span["stop"] - span["start"]) * _MOST_SPANS < length
+        if short and groups and groups[-1][0]:
+            groups[-1][1].append(span)
+        else:
+            groups.append((short, [span]))
+    names = [", ".join(list(dict.fromkeys(s["name"] for s in group))[:6]) for _, group in groups]
+    return [
+        _span(name, group[0]["start"], group[-1]["stop"])
+        for name, (_, group) in zip(names, groups, strict=True)
+    ]
+
+
+def _flags(run: Run) -> list[Data]:
+    netlist = run.simulation.core.netlist
+    flags = [(n, each.signal) for n, each in run.labels.items() if netlist.width(each.signal) == 1]
+    if not flags or run.length > _MOST_FLAG_CYCLES:
+        return []
+    flags = flags[:_MOST_FLAG_LANES]
+    trace, found = run.trace([path for _, path in flags], 0, run.length), []
+    for name, path in flags:
+        spans: list[Data] = []
+        for (start, high), (stop, _) in pairwise([*trace.changes(path), (run.length, 0)]):
+            if high and spans and (stop - spans[-1]["start"]) * _MOST_TICKS < run.length:
+                spans[-1]["stop"] = stop
+            elif high:
+                spans.append(_span("", start, stop))
+        found.append({"name": name, "spans": spans, "ticks": []})
+    return found
+
+
+def _requests(run: Run) -> list[Data]:
+    rows: list[list[Data]] = []
+    for number, response in enumerate(run.simulation.replay.responses[:_MOST_TICKS], 1):
+        free = [row for row in rows if row[-1]["stop"] <= response.start + 1]
+        span = _span(f"request {number}", response.start, response.end + 1)
+        if free:
+            free[0].append(span)
+        elif len(rows) < _MOST_REQUEST_LANES:
+            rows.append([span])
+    thin = run.microcoded or len(rows) > 4
+    return [{"name": "", "spans": row, "ticks": [], "thin": thin} for row in rows]
+
+
+def position(run: Run, cycle: int) -> str:
+    """Where the cursor is, in words: "main loop · loop, round 17 of 64"."""
+    if cycle == run.length:
+        return "finished" if run.simulation.replay.end is not None else "the core never answers"
+    if not run.microcoded:
+        return ""
+    timeline = run.readout.timeline
+    if not (active := timeline.active(cycle)):
+        begun = timeline.begun(cycle)
+        return "input" if not begun else "between routines" if timeline.calls[begun:] else "output"
+    call, total = active[-1], len(timeline.named(active[-1].name))
+    routine = call.name + (f", round {call.number} of {total}" if total > 1 else "")
+    return f"{call.phase} · {routine}" if call.phase not in ("", call.name) else routine

@@ -1,0 +1,78 @@
+"""Terms as typeset mathematics.
+
+The result is a list of nodes. A node is a string, or [style, *nodes] with the style "var", "name",
+"sub", "sup" or "bar". The browser and matplotlib each render that, so no typesetter is fetched.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import Any
+
+from ...hdl.microcode.graph import Term
+
+Nodes = list[Any]
+_SUM, _PRODUCT, _POWER, _ATOM = range(4)
+
+
+def name(label: str) -> Nodes:
+    """X2 and x_top gain a subscript, tau becomes Greek, and e' keeps its prime."""
+    stem, prime, count = label.partition("'")
+    primes = ["′" * min(int(count or 1), 3) if count.isdigit() or not count else count] * len(prime)
+    found = re.fullmatch(r"([^\W\d_]+)[_.]?(.*)", stem)
+    if not found:
+        return [["name", label]]
+    letters, index = found.groups()
+    subscript = [["sub", ["name", ",".join(map(_greek, re.split("[_.]", index)))]]] if index else []
+    return [["var", _greek(letters)], *primes, *subscript]
+
+
+def _greek(word: str) -> str:
+    case = "CAPITAL" if word[:1].isupper() else "SMALL"
+    try:
+        spelling = word.upper().replace("LAMBDA", "LAMDA")  # as Unicode spells it
+        return unicodedata.lookup(f"GREEK {case} LETTER {spelling}") if word[1:].islower() else word
+    except KeyError:
+        return word
+
+
+def definition(term: Term) -> Nodes:
+    """The right-hand side that defines `term`, down to named terms."""
+    return _expression(term)[0]
+
+
+def _operand(term: Term, least: int) -> Nodes:
+    if term.operator == "constant":
+        return [str(term.value) if abs(term.value) < 10**9 else f"0x…{term.value % 2**16:04x}"]
+    if term.name or term.is_leaf:
+        return name(term.label)
+    nodes, binding = _expression(term)
+    return nodes if binding >= least else ["(", *nodes, ")"]
+
+
+def _is_zero(term: Term) -> bool:
+    return term.operator == "constant" and term.value == 0
+
+
+def _expression(term: Term) -> tuple[Nodes, int]:
+    left, right = term.arguments[0], term.arguments[-1]
+    match term.operator if term.meaning is None else None:
+        case "add" if _is_zero(right):  # a copy
+            return _operand(left, _SUM), _SUM
+        case "add" if left is right:
+            return ["2", *_operand(left, _POWER)], _PRODUCT
+        case "add":
+            return [*_operand(left, _SUM), " + ", *_operand(right, _PRODUCT)], _SUM
+        case "sub" if _is_zero(left):
+            return ["−", *_operand(right, _PRODUCT)], _SUM
+        case "sub":
+            return [*_operand(left, _SUM), " − ", *_operand(right, _PRODUCT)], _SUM
+        case "mul" if left is right:
+            return [*_operand(left, _ATOM), ["sup", "2"]], _POWER
+        case "mul":
+            return [*_operand(left, _PRODUCT), "·", *_operand(right, _POWER)], _PRODUCT
+        case "conjugate":
+            return [["bar", *_operand(left, _SUM)]], _ATOM
+    arguments = [node for argument in term.arguments for node in [", ", *_operand(argument, _SUM)]]
+    return [["name", term.operator], "(", *arguments[1:], ")"], _ATOM

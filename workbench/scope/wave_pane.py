@@ -1,0 +1,106 @@
+"""The waveform pane: each row as segments of equal value, labelled with what they carry."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from ..simulation import Trace
+from .carriers import Cargo, buses
+from .probes import Probe
+from .run import Run
+from .text import Data, tail
+
+#: A row with more segments than this merges the short ones, which no screen could tell apart.
+_MOST_SEGMENTS = 600
+#: Two equal values of more bits than this are taken to be the same value.
+_TELLING_BITS = 40
+_MOST_MATCHED_CYCLES = 4096
+_GUTTER_CHARACTERS = 9
+
+
+def window(run: Run, probes: list[Probe], start: int, stop: int) -> list[Data]:
+    """A segment without "text" stands for many changes. An "idle" one carries nothing."""
+    paths, stop = [probe.path for probe in probes if probe.path], min(stop, run.length)
+    carried = buses(run, paths, start, stop)
+    unexplained = [p for p in probes if p.path and p.path not in carried and p.bits > _TELLING_BITS]
+    known = _known_values(run, start, stop) if unexplained else {}
+    trace, rows = run.trace(paths, start, stop), []
+    for probe in probes:
+        cargo = carried.get(probe.path)
+        edges = trace.edges(probe.path) if probe.path else probe.rewritten(run, start, stop)
+        marks = [cycle + after for cycle in cargo or () for after in (0, 1)]
+        bounds = np.unique(np.concatenate([[start, stop], edges, marks]).astype(np.int64))
+        read = partial(trace.at, probe.path) if probe.path else partial(probe.value, run)
+        describe = partial(_segment, run, probe, read, cargo, known)
+        segments = _segments(bounds, list(cargo or ()), describe) if start < stop else []
+        rows.append({"name": probe.name, "bits": probe.bits, "segments": segments})
+    return rows
+
+
+def _segments(bounds: np.ndarray, wanted: list[int], describe: Callable[[int], Data]) -> list[Data]:
+    starts, stops = bounds[:-1], bounds[1:]
+    kept = np.full(len(starts), len(starts) <= _MOST_SEGMENTS)
+    kept |= (stops - starts) * _MOST_SEGMENTS >= 2 * (bounds[-1] - bounds[0])
+    if len(wanted) <= _MOST_SEGMENTS // 2:
+        kept |= np.isin(starts, wanted)
+    segments, reached = [], int(bounds[0])
+    for start, stop in zip(starts[kept].tolist(), stops[kept].tolist(), strict=True):
+        if reached < start:
+            segments.append({"start": reached, "stop": start})
+        segments.append({"start": start, "stop": stop} | describe(start))
+        reached = stop
+    return segments + [{"start": reached, "stop": int(bounds[-1])}] * bool(reached < bounds[-1])
+
+
+def _segment(
+    run: Run,
+    probe: Probe,
+    read: Callable[[int], int],
+    cargo: dict[int, Cargo] | None,
+    known: dict[int, Cargo],
+    cycle: int,
+) -> Data:
+    value = read(cycle)
+    segment: Data = {"text": probe.text(run, value)}
+    carried = known.get(value) if cargo is None else cargo.get(cycle)
+    if carried and carried.label != probe.name:
+        return segment | carried._asdict()
+    return segment | {"idle": True} if cargo is not None else segment
+
+
+def _known_values(run: Run, start: int, stop: int) -> dict[int, Cargo]:
+    """Wide values that have a name in or just before the window, to label any other bus with.
+
+    A machine names them at its RAM's ports. Otherwise the first labelled register to hold one does.
+    """
+    if stop - start > _MOST_MATCHED_CYCLES:
+        return {}
+    found: list[tuple[int, int, Cargo]] = []
+    if run.microcoded:
+        datapath, prefix = run.readout.datapath, run.readout.prefix
+        reach = max(unit.latency for unit in datapath.units) + datapath.words
+        start, stop = max(0, start - reach), min(stop + reach, run.length)
+        ports = [f"{prefix}{port}_{end}" for port in datapath.port_names for end in ("in", "out")]
+        ports = [path for path in ports if run.simulation.readable(path)]
+        carried, trace = buses(run, ports, start, stop), run.trace(ports, start, stop)
+        for path in ports:
+            found += [(c, trace.at(path, c), cargo) for c, cargo in carried.get(path, {}).items()]
+    else:
+        paths = {name: label.signal for name, label in run.labels.items() if label.field}
+        trace = run.trace(list(paths.values()), max(0, start - 1), stop)
+        found = [entry for name, path in paths.items() for entry in _held(trace, name, path)]
+    latest_first = sorted(found, key=lambda entry: entry[0], reverse=True)
+    return {value: cargo for _, value, cargo in latest_first if value >> _TELLING_BITS}
+
+
+def _held(trace: Trace, name: str, path: str) -> list[tuple[int, int, Cargo]]:
+    return [(cycle, value, Cargo(name)) for cycle, value in trace.changes(path)]
+
+
+def readings(run: Run, probes: list[Probe], cycle: int) -> list[str]:
+    """Each row's value at the cursor."""
+    texts = (probe.text(run, probe.value(run, cycle)) for probe in probes)
+    return [tail(text, _GUTTER_CHARACTERS) if text.startswith("0x") else text for text in texts]

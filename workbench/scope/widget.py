@@ -1,0 +1,275 @@
+"""The scope as a widget: its settings, and how they stay in step with the simulation."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import anywidget
+import traitlets
+
+from ...hdl.integers import integer
+from ..plots.scope import draw_scope
+from ..plots.style import Figure
+from ..simulation import Simulation
+from . import actions, assets, breakpoints
+from .actions import LEAST_ZOOM, MOST_ZOOM
+from .frame import PANES, Frames, View
+from .probes import default_signals, probes
+from .run import Run, Selection
+from .text import Data
+
+if TYPE_CHECKING:
+    from ..lockstep import Report
+
+#: A cell that moves the cursor faster than this redraws only so often, and once more at its end.
+_REDRAW_SECONDS = 0.1
+_SETTINGS = ("cycle", "start", "zoom", "signals", "panes", "breakpoints", "machine")
+
+
+class Scope(anywidget.AnyWidget):
+    """Made by `Simulation.scope`. Each setting is a trait, which can be set, linked and observed.
+
+    cycle        the simulation's cursor
+    zoom, start  the number of visible cycles, and the first of them
+    signals      the waveform's rows: signals, labelled registers or variables
+    panes        those on show, of "math", "schedule", "waveform" and "datapath"
+    breakpoints  such as "inversion", "loop #17", "X", "sequencer.digit == 3", or functions of `sim`
+    machine      the path of the machine on show, in a core that has several
+    """
+
+    _esm = assets.script()
+    _css = assets.style()
+    _run, _routine, _window, _moment = (traitlets.Dict().tag(sync=True) for _ in range(4))
+    cycle, start, zoom, signals, panes, breakpoints, machine = (traitlets.Any() for _ in _SETTINGS)
+
+    def __init__(
+        self,
+        simulation: Simulation,
+        *,
+        cycle: int | None = None,
+        signals: Any = None,
+        zoom: int | None = None,
+        start: int | None = None,
+        select: str | None = None,
+        panes: Any = PANES,
+        breakpoints: Any = (),
+        machine: str | None = None,
+    ) -> None:
+        self.simulation = simulation
+        self.selection: Selection | None = None
+        self.all_registers = False
+        #: The line of text below the panes, and the lock-step report that it may come from.
+        self.notice: Data = {}
+        self.report: Report | None = None
+        self._frames: Frames | None = None
+        self._holds, self._serial, self._reply = 1, 0, ""
+        self._drawn_at, self._due, self._hidden = 0.0, False, False
+        super().__init__(_view_count=0, layout={"width": "100%"})
+        try:
+            first = next(iter(simulation.core.design.machines), "")
+            self.machine = first if machine is None else machine
+            self.signals = default_signals(self.run) if signals is None else signals
+            self.zoom = self._default_zoom() if zoom is None else zoom
+            self.panes, self.breakpoints = panes, breakpoints
+            self.cycle = simulation.cycle if cycle is None else cycle
+            self.start = max(0, self.cycle - self.zoom // 4) if start is None else start
+            self.select(select)
+        except (ValueError, TypeError):
+            self.close()
+            raise
+        simulation.followers.add(self)
+        self.on_msg(self._receive)
+        self._holds = 0
+        self._draw()
+
+    @property
+    def run(self) -> Run:
+        return self._current().run
+
+    def _current(self) -> Frames:
+        frames, flips = self._frames, self.simulation.replay.flips
+        if frames is None or (frames.run.flips, frames.run.machine) != (flips, self.machine):
+            if frames and frames.run.flips != flips:
+                self.notice, self.report = {}, None
+            self._frames = frames = Frames(Run(self.simulation, self.machine))
+        return frames
+
+    def _default_zoom(self) -> int:
+        if not self.run.microcoded:
+            return 96
+        datapath = self.run.readout.datapath
+        longest = max(unit.latency for unit in datapath.units) + datapath.words + 1
+        return min(MOST_ZOOM, max(24, 3 * longest))
+
+    @traitlets.validate(*_SETTINGS)
+    def _check(self, proposal: Any) -> Any:
+        name, value = proposal.trait.name, proposal.value
+        if name == "zoom":
+            return integer("zoom", value, LEAST_ZOOM, MOST_ZOOM)
+        if name in ("cycle", "start"):
+            return min(integer(name, value, 0), self.run.length)
+        if name == "machine":
+            paths = list(self.simulation.core.design.machines) or [""]
+            if value not in paths:
+                raise ValueError(f"there is no machine {value!r}; the paths are {paths}")
+            return value
+        values = (value,) if isinstance(value, str) or callable(value) else tuple(value)
+        if name == "signals":
+            return tuple(probe.name for probe in probes(self.run, values))
+        if name == "panes" and (unknown := [pane for pane in values if pane not in PANES]):
+            raise ValueError(f"there is no pane {unknown[0]!r}; the panes are {', '.join(PANES)}")
+        for each in values if name == "breakpoints" else ():
+            breakpoints.parse(self.run, each)
+        return tuple(dict.fromkeys(values))
+
+    @traitlets.observe(*_SETTINGS)
+    def _changed(self, change: Any) -> None:
+        with self._holding():
+            if change.name == "cycle" and self.cycle != self.simulation.cycle:
+                self.simulation.goto(self.cycle)
+            if change.name in ("cycle", "zoom") and self.start is not None:
+                self._reveal_cursor()
+
+    def _reveal_cursor(self) -> None:
+        if self.cycle >= self.start + self.zoom:
+            self.start = self.cycle - self.zoom // 4
+        elif self.cycle < self.start:
+            near = self.cycle >= self.start - self.zoom  # stepping back: leave room to go on
+            self.start = max(0, self.cycle - self.zoom * (3 if near else 1) // 4)
+
+    def follow(self) -> None:
+        """Called by the simulation when it has moved."""
+        with self._holding():
+            self.cycle = self.simulation.cycle
+
+    def select(self, name: str | None) -> None:
+        """Show a value whole: a term of the current routine, or anything that `signals` takes."""
+        with self._holding():
+            if name is None:
+                self.selection = None
+            elif self.run.find(name, self.cycle):
+                self.selection = Selection("term", name)
+            else:
+                self.selection = Selection("signal", probes(self.run, [name])[0].name)
+
+    def resume(self, cycles: int | None = None) -> bool:
+        """Run on to the next breakpoint, at most `cycles` far. Returns whether one was met."""
+        limit = self.run.length if cycles is None else self.cycle + integer("cycles", cycles, 0)
+        with self._holding():
+            self.cycle, hit = breakpoints.first_hit(
+                self.run, self.breakpoints, self.cycle, min(limit, self.run.length)
+            )
+            if hit is not None:
+                self.notice = {"kind": "stop", "text": f"Stopped at {breakpoints.describe(hit)}."}
+        return hit is not None
+
+    def show(self, report: Report) -> None:
+        """Put a lock-step report below the panes, and the cursor on its difference."""
+        with self._holding():
+            self._current()  # a later change of faults withdraws the report, not an earlier one
+            self.report, self.notice = report, actions.verdict(report)
+            if difference := report.difference:
+                self.machine = difference.machine or self.machine
+                self.cycle = difference.cycle
+                self.start = max(0, self.cycle - 3 * self.zoom // 4)
+                self.selection = Selection("term", difference.variable) if difference.unit else None
+
+    def view(self) -> str:
+        """The call that opens the scope as it is now."""
+        settings = {"cycle": self.cycle, "signals": list(self.signals), "zoom": self.zoom}
+        settings["start"] = self.start
+        kind, name = self.selection or ("", "")
+        if kind == "signal" or (kind == "term" and self.run.find(name, self.cycle)):
+            settings["select"] = name
+        if set(self.panes) != set(PANES):
+            settings["panes"] = list(self.panes)
+        if written := [each for each in self.breakpoints if isinstance(each, str)]:
+            settings["breakpoints"] = written
+        if len(self.run.readouts) > 1:
+            settings["machine"] = self.machine
+        return f"sim.scope({', '.join(f'{name}={value!r}' for name, value in settings.items())})"
+
+    def figure(self, pane: str | None = None) -> Figure:
+        """The scope as a matplotlib figure; or one of its panes, or "timeline"."""
+        if pane not in (None, "timeline", *PANES):
+            raise ValueError(f"there is no pane {pane!r}; there are timeline, {', '.join(PANES)}")
+        return draw_scope(self._frame((pane,) if pane else self.panes), pane)
+
+    def _frame(self, panes: tuple[str, ...]) -> dict[str, Data]:
+        where = self.cycle, self.start, self.zoom
+        view = View(*where, self.signals, panes, self.selection, self.all_registers)
+        return self._current().frame(view)
+
+    @contextmanager
+    def _holding(self) -> Iterator[None]:
+        """Draw once, after all the changes within."""
+        self._holds += 1
+        try:
+            yield
+        finally:
+            self._holds -= 1
+        if self._holds or self._hidden:
+            return
+        if time.monotonic() - self._drawn_at > _REDRAW_SECONDS or not (loop := _event_loop()):
+            self._draw()
+        elif not self._due:
+            self._due = True
+            loop.call_soon(lambda: self._due and self._draw())
+
+    def _draw(self) -> None:
+        frame = self._frame(self.panes)
+        self._serial += 1
+        difference = None if self.report is None else self.report.difference
+        frame["moment"] |= {
+            "serial": self._serial,
+            "reply": self._reply,
+            "notice": self.notice,
+            "difference": difference and difference.cycle,
+            "breakpoints": [breakpoints.describe(each) for each in self.breakpoints],
+            "view": self.view(),
+        }
+        with self.hold_sync():
+            for part, data in frame.items():
+                setattr(self, f"_{part}", data)
+        self._drawn_at, self._due = time.monotonic(), False
+
+    @traitlets.observe("_view_count")
+    def _shown(self, change: Any) -> None:
+        """A scope whose output is gone, as after its cell has run again, costs nothing."""
+        was_hidden, self._hidden = self._hidden, change.new == 0 and bool(change.old)
+        if was_hidden and not self._hidden:
+            self._draw()
+
+    def _receive(self, _: Any, message: Data, buffers: Any = None) -> None:
+        """The browser sends its next action only when this one has been answered."""
+        self._holds += 1
+        try:
+            actions.perform(self, message)
+        finally:
+            self._holds -= 1
+            self._reply = str(message.get("id"))
+            self._draw()
+
+    def close(self) -> None:
+        self.simulation.followers.discard(self)
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"Scope of {self.simulation!r}"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """Where there is no kernel, the figure takes the widget's place."""
+        bundle, metadata = super()._repr_mimebundle_(**options)
+        picture, size = self.figure()._repr_png_()
+        return bundle | {"image/png": picture}, metadata | {"image/png": size}
+
+
+def _event_loop() -> asyncio.AbstractEventLoop | None:
+    try:
+        return asyncio.get_running_loop()
+    except RuntimeError:
+        return None
