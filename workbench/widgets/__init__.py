@@ -2,5 +2,6 @@
 
 from .live import Live
 from .numbers import BigInteger
+from .whatif import WhatIf
 
-__all__ = ["BigInteger", "Live"]
+__all__ = ["BigInteger", "Live", "WhatIf"]
