@@ -1,0 +1,40 @@
+"""The pairing coprocessor, generated from a parameter set."""
+
+from .. import generated
+from ..design import Command, Design, Parameters
+from ..microcode import Datapath, Machine
+from ..units.barrett import BarrettMultiplier
+from ..units.hybrid_adder import ModularAdder
+from .parameters import TateParameters
+from .program import pairing
+
+ADDERS = ("hybrid", "ripple")
+
+
+def coprocessor(
+    name: str,
+    parameters: Parameters | None = None,
+    *,
+    multipliers: int = 4,
+    tiling: str = "36x36",
+    adder: str = "hybrid",
+) -> Design:
+    """`multipliers` of n x 36 bits, or of n x 24 with the tiling "17x24", share one reducer."""
+    if adder not in ADDERS:
+        raise ValueError(f"the adder must be {' or '.join(ADDERS)}, not {adder!r}")
+    constants = TateParameters.load(parameters, name)
+    p, bits = constants.p, constants.p.bit_length()
+    units = [
+        BarrettMultiplier(p, count=multipliers, tiling=tiling),
+        ModularAdder(p, ripple=adder == "ripple"),
+    ]
+    command = Command(
+        name, dict.fromkeys(["px", "py", "qx", "qy"], bits), dict.fromkeys(["re", "im"], bits)
+    )
+    machine = Machine(
+        Datapath(p, units),
+        pairing(constants),
+        [command],
+        solved=generated.schedules("tate"),
+    )
+    return machine.design(name)
