@@ -11,7 +11,7 @@ from ..design import WORD_BITS, Beat, word_count
 from .formulas import alphas
 from .parameters import WIDTH, KoblitzParameters
 
-#: The size of t stays below 50, and that of s below 4 once it has been divided 2m times.
+#: The size of t stays below 40, and that of s below 4 once it has been divided 2m times.
 _CARRY_BITS = 7
 _SMALL_BITS = 4
 #: The converter stops within this many positions past m.
@@ -19,7 +19,7 @@ _SPARE_POSITIONS = 28
 
 
 def digit_layout(degree: int) -> data.StructLayout:
-    """The digit +-(2 `entry` + 1) at tau^`position`; or with `end`, no digit but the end of them."""
+    """The digit +-(2 `entry` + 1) at tau^`position`; or with `end`, the end of the digits."""
     position = range(degree + _SPARE_POSITIONS)
     return data.StructLayout({"position": position, "entry": WIDTH - 2, "negative": 1, "end": 1})
 

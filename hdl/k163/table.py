@@ -46,7 +46,7 @@ class FrobeniusTable(wiring.Component):
             tails.append(Signal(self.field.bits, name=f"tail{ring}", reset_less=True))
             squared = Wires(m, self.field, tails[-1]) ** 2
             with m.If(turning):
-                m.d.sync += [head.eq(Mux(loading, waiting[2 * ring], squared.bits))]
+                m.d.sync += head.eq(Mux(loading, waiting[2 * ring], squared.bits))
                 m.d.sync += tails[-1].eq(head)
 
         digit, point = self.digits.payload, self.points.payload
@@ -115,7 +115,7 @@ class FrobeniusTable(wiring.Component):
             m.d.sync += [started.eq(~words.payload.last), full.eq(words.payload.last)]
             m.d.sync += malformed.eq(~started)
             with m.If(started):
-                m.d.sync += [word.eq(Mux(word == count - 1, 0, word + 1))]
+                m.d.sync += word.eq(Mux(word == count - 1, 0, word + 1))
                 m.d.sync += whole.eq(word == count - 1)
         with m.If(whole | loading):
             for register, behind in zip(waiting, [*waiting[1:], gathered], strict=True):

@@ -15,7 +15,7 @@ MOST_WIDTH = 10
 
 
 class TauRing:
-    """Takes integers or elements of `field`, and gives elements of `field`. Digits are lowest first.
+    """Takes integers or elements of `field`, and gives the latter. Digits come lowest first.
 
     >>> ring = TauRing(1)
     >>> ring.naf(9, width=2)

@@ -7,12 +7,21 @@ from typing import Any
 
 from ...hdl.design import Parameters
 from ...hdl.k163.converter import Converter
-from ...hdl.k163.parameters import KoblitzParameters
+from ...hdl.k163.machines import postprocessor, precomputation
+from ...hdl.k163.parameters import BALANCED, KoblitzParameters
+from ...hdl.microcode.processor import Processor
 from ...hdl.pins import Netlist
 from ...hdl.units.binary_field import DigitSerial
 from ...reference import k163
 from ..operation import INFINITY, Operation, Values
+from ..published import Published
 
+# The talk gives times and one area, for five processors. These are its times at its main clock,
+# and for one processor a fifth of its ALUTs.
+PUBLISHED = {
+    "k163": Published("Stratix IV GX230", 2208, interval=786, mhz=266, lut=15_739),
+    "k163-x5": Published("Stratix IV GX230", 2208, interval=157, mhz=266, lut=78_695),
+}
 #: The digit sizes at which K-163's multiplier has a stored report.
 MEASURED_DIGIT_SIZES = (2, 4, 7, 10, 13, 17, 21, 28, 41)
 
@@ -104,9 +113,13 @@ def parameter_sets() -> dict[str, Parameters]:
 
 
 def measured_designs() -> dict[str, Callable[[], Netlist]]:
-    """The converter, and the multiplier at each size that the balancing lesson offers."""
+    """Three stages alone, and the multiplier at each size that the balancing widget offers."""
     curve = KoblitzParameters.load()
-    parts: dict[str, Callable[[], Any]] = {"k163-converter": partial(Converter, curve)}
+    parts: dict[str, Callable[[], Any]] = {
+        "k163-converter": partial(Converter, curve),
+        "k163-precompute": lambda: Processor(precomputation(curve, BALANCED.precompute)),
+        "k163-post": lambda: Processor(postprocessor(curve, BALANCED.post)),
+    }
     for size in MEASURED_DIGIT_SIZES:
         parts[f"k163-multiplier-{size}"] = partial(DigitSerial, curve.field, size)
     return {name: partial(Netlist, name, part) for name, part in parts.items()}

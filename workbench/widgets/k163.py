@@ -1,0 +1,80 @@
+"""The widgets of the Koblitz lessons."""
+
+from typing import Any
+
+import ipywidgets
+
+from ...hdl.integers import integer
+from ...hdl.k163.parameters import BALANCED
+from ...reference.k163.curve import REDUCTIONS, KoblitzCurve
+from ..families.k163 import MEASURED_DIGIT_SIZES
+from ..families.k163_balance import CHIPS, USABLE, Projection, candidates, project
+from ..plots.k163_expansions import draw_expansion
+from ..plots.k163_pipeline import draw_balance
+from ..tables import Table
+from .live import Live
+from .numbers import BigInteger
+
+
+def expansions(curve: KoblitzCurve, k: Any = 2011) -> Live:
+    """The tau-NAF of any scalar below 2^m, for each reduction and width."""
+
+    def draw(k: int, reduction: str, width: int) -> Any:
+        reduced = curve.reduce(integer("k", k, 0, 2 ** int(curve.m) - 1), reduction)
+        return draw_expansion(curve.ring, curve.ring.naf(reduced, width), width)
+
+    return Live(
+        draw,
+        k=BigInteger(k, width="18em"),
+        reduction=ipywidgets.Dropdown(options=REDUCTIONS, layout={"width": "14em"}),
+        width=ipywidgets.IntSlider(2, 2, 6, continuous_update=False),
+    )
+
+
+def _column(one: Projection, chip: str) -> list[Any]:
+    copies = one.copies(chip)
+    sizes = ", ".join(map(str, one.sizes))
+    return [
+        sizes,
+        one.area,
+        one.time,
+        one.throughput,
+        one.efficiency,
+        copies,
+        copies * one.throughput,
+    ]
+
+
+def _balance(converter_mhz: int, chip: str, **sizes: int) -> Any:
+    chosen = project(**sizes, converter_mhz=converter_mhz)
+    every = candidates(converter_mhz=converter_mhz)
+    names = [
+        "digit sizes",
+        "area, LUTs",
+        "time, µs",
+        "throughput, results a second",
+        "throughput per LUT",
+        f"copies in {USABLE:.0%} of the {chip}",
+        "the chip's results a second",
+    ]
+    rows = zip(names, _column(chosen, chip), _column(every[0], chip), strict=True)
+    caption = f"Projected, with the converter at {converter_mhz} MHz and the rest at 266 MHz"
+    return draw_balance(chosen, every), Table(["", "yours", "best"], rows, caption=caption)
+
+
+def balancing() -> Live:
+    """Choose K-163's digit sizes and its converter's clock, and fill a chip with the best."""
+    sizes = {
+        stage: ipywidgets.SelectionSlider(
+            options=MEASURED_DIGIT_SIZES,
+            value=size,
+            description=f"{stage} digit size",
+            continuous_update=False,
+        )
+        for stage, size in BALANCED._asdict().items()
+    }
+    clock = ipywidgets.IntSlider(
+        120, 60, 266, description="converter, MHz", continuous_update=False
+    )
+    chip = ipywidgets.Dropdown(options=list(CHIPS), value="Artix-7 200T")
+    return Live(_balance, **sizes, converter_mhz=clock, chip=chip)
