@@ -38,7 +38,9 @@ def stored() -> list[tuple[str, str]]:
 def netlist(name: str) -> Netlist:
     if name in catalog.entries():
         return core(name).netlist
-    designs: dict[str, Callable[[], Netlist]] = {}
+    from .. import comparisons  # it needs Sage, and reads the reports here
+
+    designs: dict[str, Callable[[], Netlist]] = dict(comparisons.measured_designs())
     for module in map(family_module, catalog.FAMILIES):
         designs |= getattr(module, "measured_designs", dict)()
     return designs.get(name, partial(_unknown, name))()
@@ -48,10 +50,11 @@ def _unknown(name: str) -> Netlist:
     raise ValueError(f"{name!r} is neither a core nor one of a family's measured designs")
 
 
-def measure(name: str, target: str) -> Report:
-    """Synthesize a design, and store its report."""
+def measure(name: str, target: str, *, units: bool = False) -> Report:
+    """Synthesize a design, and store its report. One that had `units` gets them again."""
     subject = netlist(name)
-    report = synthesize(subject, target)
+    had_units = (name, target) in stored() and bool(measured(name, target).units)
+    report = synthesize(subject, target, units=units or had_units)
     record = {"verilog": _fingerprint(subject), "yosys": tools.version("yosys").split()[1]}
     text = json.dumps(record | {"report": asdict(report)}, indent=1) + "\n"
     write_atomically(FOLDER / f"{name}.{target}.json", text)

@@ -1,0 +1,161 @@
+"""The PLLs of three chip families: which clocks each can make, and how it is wired."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, NamedTuple
+
+from amaranth import Instance, Module, Signal
+from amaranth.lib import io
+
+MHZ = 1e6
+
+
+class Setting(NamedTuple):
+    """The source is divided by `before` and multiplied to `oscillator_hz`, then divided by `after`.
+
+    `feedback` is the divider in the loop.
+    """
+
+    hz: float
+    source_hz: float
+    oscillator_hz: float
+    before: int
+    feedback: int
+    after: int
+
+
+class Pll(ABC):
+    #: The oscillator frequency to prefer among settings that give the same clock.
+    best_oscillator_hz: float
+
+    @abstractmethod
+    def settings(self, source_hz: float) -> Iterator[Setting]:
+        """All that keep the phase detector and the oscillator in their ranges."""
+
+    @abstractmethod
+    def build(self, m: Module, source: Any, setting: Setting, clock: Any, locked: Signal) -> None:
+        """Drive `clock` and `locked` from the port `source`."""
+
+    def at_most(self, source_hz: float, hz: float) -> Setting:
+        """The fastest clock that is no faster than `hz`."""
+        settings = list(self.settings(source_hz))
+        if not (slower := [each for each in settings if each.hz <= hz + 1]):
+            least = min(each.hz for each in settings) / MHZ
+            raise ValueError(
+                f"the PLL makes no clock of {hz / MHZ:.4g} MHz; its least: {least:.4g}"
+            )
+
+        def merit(each: Setting) -> tuple[float, ...]:
+            return round(each.hz), -each.before, -abs(each.oscillator_hz - self.best_oscillator_hz)
+
+        return max(slower, key=merit)
+
+
+def _buffered(m: Module, port: Any) -> Any:
+    m.submodules.source = buffer = io.Buffer("i", port)
+    return buffer.i
+
+
+class Ecp5(Pll):
+    """The output itself is fed back."""
+
+    best_oscillator_hz = 600 * MHZ
+
+    def settings(self, source_hz: float) -> Iterator[Setting]:
+        for before, feedback in product(range(1, int(source_hz / (3.125 * MHZ)) + 1), range(1, 81)):
+            hz = source_hz * feedback / before
+            for after in range(1, 129):
+                if 400 * MHZ <= hz * after <= 800 * MHZ and hz <= 400 * MHZ:
+                    yield Setting(hz, source_hz, hz * after, before, feedback, after)
+
+    def build(self, m: Module, source: Any, setting: Setting, clock: Any, locked: Signal) -> None:
+        unused = "RST STDBY PHASESEL0 PHASESEL1 PLLWAKESYNC ENCLKOP"
+        m.submodules.pll = Instance(
+            "EHXPLLL",
+            a_ICP_CURRENT="12",  # the loop filter that Project Trellis uses
+            a_LPF_RESISTOR="8",
+            a_MFG_ENABLE_FILTEROPAMP="1",
+            a_MFG_GMCREF_SEL="2",
+            p_CLKI_DIV=setting.before,
+            p_CLKFB_DIV=setting.feedback,
+            p_CLKOP_DIV=setting.after,
+            p_CLKOP_CPHASE=setting.after // 2,
+            p_CLKOP_ENABLE="ENABLED",
+            p_FEEDBK_PATH="CLKOP",
+            i_CLKI=_buffered(m, source),
+            i_CLKFB=clock,
+            o_CLKOP=clock,
+            o_LOCK=locked,
+            **{f"i_{pin}": 0 for pin in unused.split()},
+            **{f"i_{pin}": 1 for pin in ("PHASEDIR", "PHASESTEP", "PHASELOADREG")},
+        )
+
+
+class Ice40(Pll):
+    """With `on_pad`, the board's oscillator is wired to the PLL's own pin."""
+
+    best_oscillator_hz = 800 * MHZ
+
+    def __init__(self, *, on_pad: bool) -> None:
+        self.on_pad = on_pad
+
+    def settings(self, source_hz: float) -> Iterator[Setting]:
+        for before, feedback, power in product(range(1, 17), range(1, 129), range(1, 7)):
+            oscillator = source_hz * feedback / before
+            hz = oscillator / 2**power
+            in_range = 533 * MHZ <= oscillator <= 1066 * MHZ and 16 * MHZ <= hz <= 275 * MHZ
+            if in_range and 10 * MHZ <= source_hz / before <= 133 * MHZ:
+                yield Setting(hz, source_hz, oscillator, before, feedback, 2**power)
+
+    def build(self, m: Module, source: Any, setting: Setting, clock: Any, locked: Signal) -> None:
+        compared_mhz = setting.source_hz / setting.before / MHZ
+        m.submodules.pll = Instance(
+            "SB_PLL40_PAD" if self.on_pad else "SB_PLL40_CORE",
+            ("i", "PACKAGEPIN", source.io)
+            if self.on_pad
+            else ("i", "REFERENCECLK", _buffered(m, source)),
+            p_FEEDBACK_PATH="SIMPLE",
+            p_DIVR=setting.before - 1,
+            p_DIVF=setting.feedback - 1,
+            p_DIVQ=setting.after.bit_length() - 1,
+            p_FILTER_RANGE=1 + sum(compared_mhz >= edge for edge in (17, 26, 44, 66, 101)),
+            i_RESETB=1,
+            i_BYPASS=0,
+            o_PLLOUTGLOBAL=clock,
+            o_LOCK=locked,
+        )
+
+
+class Series7(Pll):
+    """Within the ranges of the slowest speed grade."""
+
+    best_oscillator_hz = 1200 * MHZ
+
+    def settings(self, source_hz: float) -> Iterator[Setting]:
+        for before, feedback in product(range(1, int(source_hz / (19 * MHZ)) + 1), range(2, 65)):
+            oscillator = source_hz * feedback / before
+            if 800 * MHZ <= oscillator <= 1600 * MHZ:
+                for after in range(4, 129):
+                    yield Setting(
+                        oscillator / after, source_hz, oscillator, before, feedback, after
+                    )
+
+    def build(self, m: Module, source: Any, setting: Setting, clock: Any, locked: Signal) -> None:
+        loop = Signal()
+        unbuffered = Signal()
+        m.submodules.pll = Instance(
+            "PLLE2_BASE",
+            p_CLKIN1_PERIOD=1e9 / setting.source_hz,
+            p_DIVCLK_DIVIDE=setting.before,
+            p_CLKFBOUT_MULT=setting.feedback,
+            p_CLKOUT0_DIVIDE=setting.after,
+            i_CLKIN1=_buffered(m, source),
+            i_CLKFBIN=loop,
+            i_RST=0,
+            i_PWRDWN=0,
+            o_CLKFBOUT=loop,
+            o_CLKOUT0=unbuffered,
+            o_LOCKED=locked,
+        )
+        m.submodules.clock_buffer = Instance("BUFG", i_I=unbuffered, o_O=clock)

@@ -1,0 +1,87 @@
+"""The boards, and the top level that puts a core on one."""
+
+import importlib
+from dataclasses import dataclass
+from typing import Any
+
+from amaranth import ClockDomain, Elaboratable, Module, Signal
+from amaranth.lib import io
+from amaranth.lib.cdc import FFSynchronizer
+
+from ..design import Design
+from . import plls
+from .bridge import Bridge
+
+
+@dataclass(frozen=True)
+class Board:
+    """Any platform with a default clock and a "uart" resource.
+
+    `platform` is "module.Class" in amaranth-boards, or a class of your own. `mhz` is the clock to
+    try first, and `loader` is openFPGALoader's name for the board.
+    """
+
+    platform: str | type
+    target: str
+    pll: plls.Pll
+    mhz: float
+    loader: str
+
+    def open(self) -> Any:
+        """A fresh platform: each one serves a single build."""
+        if isinstance(self.platform, type):
+            return self.platform()
+        module, _, name = self.platform.rpartition(".")
+        try:
+            return getattr(importlib.import_module(f"amaranth_boards.{module}"), name)()
+        except ImportError:
+            raise ImportError("boards need amaranth-boards: pip install amaranth-boards") from None
+
+
+BOARDS = {
+    "ulx3s": Board("ulx3s.ULX3S_85F_Platform", "ecp5", plls.Ecp5(), 80, "ulx3s"),
+    "ulx3s-12f": Board("ulx3s.ULX3S_12F_Platform", "ecp5", plls.Ecp5(), 80, "ulx3s"),
+    "ecpix5": Board("ecpix5.ECPIX585Platform", "ecp5", plls.Ecp5(), 80, "ecpix5"),
+    "icebreaker": Board(
+        "icebreaker.ICEBreakerPlatform", "ice40", plls.Ice40(on_pad=True), 24, "ice40_generic"
+    ),
+    "arty-a7": Board("arty_a7.ArtyA7_35Platform", "xc7", plls.Series7(), 80, "arty_a7_35t"),
+    "arty-a7-100": Board("arty_a7.ArtyA7_100Platform", "xc7", plls.Series7(), 80, "arty_a7_100t"),
+}
+
+
+class BoardTop(Elaboratable):
+    """The PLL, the bridge with its core, and LEDs. It is held in reset until the PLL has locked.
+
+    As many LEDs as there are show: a heartbeat, a request in hand, and a damaged last frame.
+    """
+
+    def __init__(self, design: Design, pll: plls.Pll, setting: plls.Setting) -> None:
+        self.design, self.pll, self.setting = design, pll, setting
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        m.domains.sync = domain = ClockDomain()
+        locked = Signal()
+        source = platform.request(platform.default_clk, dir="-")
+        self.pll.build(m, source, self.setting, domain.clk, locked)
+        m.submodules.reset = FFSynchronizer(~locked, domain.rst, init=1, stages=3)
+
+        m.submodules.bridge = bridge = Bridge(self.design, self.setting.hz)
+        uart = platform.request("uart", dir="-")
+        m.submodules.rx = rx = io.Buffer("i", uart.rx)
+        m.submodules.tx = tx = io.Buffer("o", uart.tx)
+        m.d.comb += [bridge.rx.eq(rx.i), tx.o.eq(bridge.tx)]
+
+        heartbeat = Signal(range(round(self.setting.hz)))
+        m.d.sync += heartbeat.eq(heartbeat + 1)
+        for index, level in enumerate((heartbeat[-1], bridge.busy, bridge.damaged)):
+            if ("led", index) in platform.resources:
+                port = platform.request("led", index, dir="-")
+            elif ("rgb_led", index) in platform.resources:
+                port = getattr(platform.request("rgb_led", index, dir="-"), "gbr"[index])
+            else:
+                break
+            m.submodules[f"led{index}"] = led = io.Buffer("o", port)
+            m.d.comb += led.o.eq(level)
+        return m

@@ -1,0 +1,195 @@
+"""From a core to a board's bitstream, through Amaranth's platform flow and the open tools."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...hdl.boards.plls import MHZ, Setting
+from ...hdl.boards.top import BOARDS, Board, BoardTop
+from .. import tools
+from ..errors import BuildError
+from ..files import cached, digest, write_atomically
+from ..tables import Table
+from .handoff import UNTRIED, file_stem
+from .own_files import write_unless_edited
+from .report import Report
+from .synthesis import STAGES, cells_in, routed_figures
+from .targets import ANY_RAM, STATISTICS, TARGETS
+
+if TYPE_CHECKING:
+    from ..cores import Core
+
+_TOP = "top"
+_SUFFIXES = {"ecp5": ".bit", "ice40": ".bin"}
+_ATTEMPTS = 4
+#: A new clock changes the UART's divider and so the placement, which may come out slower.
+_MARGIN = 0.95
+_CELL_NAMES = {
+    "TRELLIS_COMB": "LUTs",
+    "TRELLIS_FF": "flip-flops",
+    "MULT18X18D": "DSPs",
+    "DP16KD": "block RAMs",
+    "ICESTORM_LC": "logic cells",
+    "ICESTORM_DSP": "DSPs",
+    "ICESTORM_RAM": "block RAMs",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Bitstream:
+    """A file for `board` that meets timing at `clock_mhz`. `report` covers the whole top level."""
+
+    path: Path
+    board: str
+    clock_mhz: float
+    report: Report
+
+    def program(self) -> None:
+        """Load it into the attached board."""
+        tools.run("openFPGALoader", ["-b", BOARDS[self.board].loader, self.path.absolute()])
+
+    def _table(self) -> Table:
+        table = self.report.table()
+        table.rows.append(["clock from the PLL, MHz", self.clock_mhz])
+        table.caption = f"{self.path.name}: {self.path.stat().st_size:,} bytes"
+        return table
+
+    def __repr__(self) -> str:
+        return repr(self._table())
+
+    def _repr_html_(self) -> str:
+        return self._table()._repr_html_()
+
+
+def has_open_tools(board: str) -> bool:
+    return _board(board).target in _SUFFIXES
+
+
+def build(core: Core, board: str, folder: str | Path, *, clock_mhz: Any = None) -> Bitstream:
+    """Write `folder/CORE-BOARD.bit` (`.bin` for an iCE40), and the router's log beside it.
+
+    Without `clock_mhz`, the clock is lowered from the board's default until timing is met. With
+    it, a miss is an error. The files of an earlier build end in ".stale" until this one succeeds.
+    """
+    if not has_open_tools(board):
+        raise ValueError(f"{board} has no open router here; write_vendor_build hands it to Vivado")
+    chosen = _board(board)
+    setting = _setting(chosen, clock_mhz)
+    stem = f"{file_stem(core.name)}-{board}"
+    path, log_path = (Path(folder) / f"{stem}{end}" for end in (_SUFFIXES[chosen.target], ".log"))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    for old in filter(Path.is_file, (path, log_path)):  # now: a killed build could not do it later
+        old.replace(f"{old}.stale")
+
+    for attempt in range(1, _ATTEMPTS + 1):
+        built, report = _route(core, board, setting)
+        if not report.shortfall:
+            break
+        if clock_mhz is not None or attempt == _ATTEMPTS:
+            raise BuildError(report.shortfall)
+        try:
+            setting = _setting(chosen, _MARGIN * (report.routed_mhz or 0))
+        except ValueError as error:
+            raise BuildError(f"{report.shortfall}; {error}") from None
+
+    write_atomically(log_path, (built / f"{_TOP}.tim").read_bytes())
+    write_atomically(path, (built / f"{_TOP}{path.suffix}").read_bytes())
+    for new in (path, log_path):
+        Path(f"{new}.stale").unlink(missing_ok=True)
+    return Bitstream(path, board, setting.hz / MHZ, report)
+
+
+def write_vendor_build(
+    core: Core, board: str, folder: str | Path, *, clock_mhz: Any = None
+) -> dict[Path, bool]:
+    """Write Amaranth's whole build without running it. Tells of each file whether it was written.
+
+    No vendor tool has been tried on these files.
+    """
+    chosen = _board(board)
+    name = file_stem(f"{core.netlist.module}_{board}".replace("-", "_"))
+    top = BoardTop(core.design, chosen.pll, _setting(chosen, clock_mhz))
+    files = chosen.open().prepare(top, name, emit_src=False, script_after_read=UNTRIED).files
+    wanted = {file: text for file, text in files.items() if not file.endswith(".debug.v")}
+    return write_unless_edited(Path(folder), wanted, essential=f"{name}.v")
+
+
+def _board(name: str) -> Board:
+    if name not in BOARDS:
+        raise ValueError(f"there is no board {name!r}; the boards are {', '.join(BOARDS)}")
+    return BOARDS[name]
+
+
+def _setting(board: Board, mhz: Any) -> Setting:
+    wanted = float(board.mhz if mhz is None else mhz)
+    if not 1 <= wanted <= 400:
+        raise ValueError(f"the clock must be from 1 to 400 MHz, not {wanted:g}")
+    return board.pll.at_most(board.open().default_clk_frequency, wanted * MHZ)
+
+
+def _route(core: Core, name: str, setting: Setting) -> tuple[Path, Report]:
+    """Run the platform's own commands one by one, so that each can be watched and stopped."""
+    board = BOARDS[name]
+    platform = board.open()
+    device = f"{name} ({platform.device})"
+    plan = platform.prepare(
+        BoardTop(core.design, board.pll, setting),
+        _TOP,
+        emit_src=False,
+        synth_opts="-dsp" if platform.device.startswith("iCE40UP") else "",
+        script_after_read=ANY_RAM if board.target == "ice40" else "",
+        script_after_synth=STATISTICS,
+        yosys_opts="-v 2",
+        nextpnr_opts="--timing-allow-fail --seed 1",
+    )
+    commands = [
+        (tool if tool == "yosys" else f"yowasp-{tool}", [a for a in rest if a != "--quiet"])
+        for tool, *rest in json.loads(plan.files[f"{plan.script}.json"])["commands"]
+    ]
+    for tool, _ in commands:
+        tools.find(tool)
+
+    def run(folder: Path) -> None:
+        for file, text in plan.files.items():
+            (folder / file).write_text(text)
+        doing = f"building {core.name} for {name} at {setting.hz / MHZ:.4g} MHz"
+        printed: list[str] = []
+        with tools.Watch(doing, STAGES) as show:
+
+            def watch(lines: str) -> None:
+                show(lines)
+                printed.append(lines)
+                if over := _overused("".join(printed)):
+                    raise BuildError(f"{core.name} does not fit {device}: it needs {over}")
+
+            for tool, arguments in commands:
+                tools.run(tool, arguments, folder, watch)
+        for bulky in ("il", "json", "rpt", "config", "asc", "svf"):
+            (folder / f"{_TOP}.{bulky}").unlink(missing_ok=True)
+
+    versions = [tools.version(tool) for tool, _ in commands[:2]]
+    folder = cached("bitstream", digest(*versions, plan.digest().hex()), run)
+    cells = cells_in(folder)
+    figures = routed_figures((folder / f"{_TOP}.tim").read_text())
+    # nextpnr works the clock out from the PLL's dividers, by itself.
+    if abs(figures["clock_mhz"] * MHZ / setting.hz - 1) > 0.01:
+        raise BuildError(
+            f"nextpnr checked {figures['clock_mhz']} MHz, not the PLL's {setting.hz / MHZ:.4g} MHz"
+        )
+    used = TARGETS[board.target].count(cells)
+    return folder, Report(core.name, board.target, cells=cells, board=device, **used, **figures)
+
+
+def _overused(log: str) -> str:
+    """What nextpnr's table of the device, once it is whole, shows too much of."""
+    table = re.search(r"Device utilisation:\n((?:Info: \s.*\n)+)\n", log)
+    rows = re.findall(r"(\w+): +(\d+)/ *(\d+)", table[1] if table else "")
+    return ", ".join(
+        f"{int(used):,} {_CELL_NAMES.get(cell, cell)} of {int(most):,}"
+        for cell, used, most in rows
+        if int(used) > int(most)
+    )

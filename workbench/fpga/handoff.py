@@ -1,0 +1,143 @@
+"""A core's Verilog with what a vendor's tools need: a data sheet, a clock, and build scripts."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...hdl.design import WORD_BITS, Command, word_count
+from .own_files import write_unless_edited
+
+if TYPE_CHECKING:
+    from ..cores import Core
+
+DEFAULT_MHZ = 100
+UNTRIED = "# Untried: curvescope is not tested with the vendor's tools."
+
+_VIVADO = """\
+{untried}
+# Places and routes {module} alone on a Zynq-7020:  vivado -mode batch -source {name}.vivado.tcl
+cd [file dirname [file normalize [info script]]]
+read_verilog {name}.v
+read_xdc -mode out_of_context {name}.xdc
+synth_design -top {module} -part xc7z020clg484-1 -mode out_of_context
+opt_design
+place_design
+route_design
+report_utilization -hierarchical -file {name}.utilization.rpt
+report_timing_summary -file {name}.timing.rpt
+write_checkpoint -force {name}.dcp
+set slack [get_property SLACK [get_timing_paths -setup]]
+if {{$slack < 0}} {{ error "{module} misses its clock: the slack is $slack ns" }}
+"""
+
+_QUARTUS = """\
+{untried}
+# Places and routes {module} alone on a Cyclone V:  quartus_sh -t {name}.quartus.tcl
+cd [file dirname [file normalize [info script]]]
+load_package flow
+project_new {module} -overwrite
+set_global_assignment -name FAMILY "Cyclone V"
+set_global_assignment -name DEVICE 5CSEMA5F31C6
+set_global_assignment -name TOP_LEVEL_ENTITY {module}
+set_global_assignment -name VERILOG_FILE {name}.v
+set_global_assignment -name SDC_FILE {name}.sdc
+foreach port {{rst s_axis_* m_axis_*}} {{
+    set_instance_assignment -name VIRTUAL_PIN ON -to $port
+}}
+execute_flow -compile
+project_close
+"""
+
+_SHEET = """\
+# {name}
+
+The top module of `{name}.v` is `{module}`. It uses no vendor primitives. Its ROMs and registers
+take their initial values from the bitstream.
+
+| File | Holds |
+|---|---|
+| `{name}.xdc`, `{name}.sdc` | A clock of {mhz:g} MHz: a request, not a measurement |
+| `{name}.vivado.tcl` | A build for a Zynq-7020. **Untried** |
+| `{name}.quartus.tcl` | A build for a Cyclone V. **Untried** |
+
+## Pins
+
+| Pin | Direction | Bits | Meaning |
+|---|---|---|---|
+| `clk` | in | 1 | The only clock, rising edge |
+| `rst` | in | 1 | Synchronous, active high. It abandons the work in hand |
+| `s_axis_tdata` | in | 32 | A word of a request |
+| `s_axis_tvalid` | in | 1 | The word is there |
+| `s_axis_tready` | out | 1 | The core takes it |
+| `s_axis_tlast` | in | 1 | It is the request's last |
+| `m_axis_tdata` | out | 32 | A word of a response |
+| `m_axis_tvalid` | out | 1 | The word is there |
+| `m_axis_tready` | in | 1 | The client takes it |
+| `m_axis_tlast` | out | 1 | It is the response's last |
+
+Both ports are AXI4-Stream: a word moves on an edge where `tvalid` and `tready` are high. Either
+side may stall at any time. Responses come in the order of the requests.
+
+## Status
+
+| Status | Meaning |
+|---|---|
+| 0 | The outputs follow. Every other status comes alone |
+| 1 | The core refused the input |
+| 2 | The result is the point at infinity |
+| 3 | An unknown command or a wrong length. The next request works |
+
+## Words
+
+Each field goes least significant word first, filled with zeros at the top.
+"""
+
+
+def export(core: Core, folder: str | Path, *, clock_mhz: Any = DEFAULT_MHZ) -> dict[Path, bool]:
+    """Write NAME.v, first, and the files for vendor tools. Tells of each whether it was written."""
+    mhz = float(clock_mhz)
+    if not 1 <= mhz <= 1000:
+        raise ValueError(f"the clock must be from 1 to 1000 MHz, not {mhz:g}")
+    name = file_stem(core.name)
+    facts = {"name": name, "module": core.netlist.module, "mhz": mhz, "untried": UNTRIED}
+    clock = f"create_clock -name clk -period {1000 / mhz:.3f} [get_ports clk]\n"
+    files = {
+        f"{name}.v": core.netlist.verilog,
+        f"{name}.md": _SHEET.format(**facts) + "".join(map(_layout, core.design.commands)),
+        f"{name}.xdc": clock,
+        f"{name}.sdc": clock + "derive_clock_uncertainty\n",
+        f"{name}.vivado.tcl": _VIVADO.format(**facts),
+        f"{name}.quartus.tcl": _QUARTUS.format(**facts),
+    }
+    return write_unless_edited(Path(folder), files, essential=f"{name}.v")
+
+
+def file_stem(name: str) -> str:
+    """A core's name, made harmless as a file's name and as a word of Tcl."""
+    return re.sub(r"^-|[^\w-]", "_", name, flags=re.ASCII)
+
+
+def _layout(command: Command) -> str:
+    checks = (
+        "The core checks its inputs, and answers status 1 to bad ones."
+        if command.validates
+        else "The client must send only valid inputs: reduced, and on the curve where that applies."
+    )
+    return (
+        f"\n### Command {command.code}: {command.operation}\n\n{checks}\n"
+        + _words("Request", f"the command, {command.code}", command.inputs)
+        + _words("Response", "the status", command.outputs)
+    )
+
+
+def _words(kind: str, first: str, fields: Mapping[str, int]) -> str:
+    rows, start = [f"\n| {kind} words | Field | Bits |", "|---|---|---|"], 1
+    rows.append(f"| 0 | {first} | {WORD_BITS} |")
+    for name, bits in fields.items():
+        end = start + word_count(bits) - 1
+        rows.append(f"| {start if start == end else f'{start} to {end}'} | `{name}` | {bits} |")
+        start = end + 1
+    return "\n".join(rows) + "\n"

@@ -1,0 +1,120 @@
+"""Clocks and critical paths, read from the logs of nextpnr and of Yosys's `sta`."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby, takewhile
+from typing import NamedTuple
+
+from ..errors import BuildError
+
+_KINDS = {
+    "carry chain": r"CARRY4\..*|FCO|COUT",
+    "DSP": r"DSP48E1\..*|P\d+|O_\d+",
+    "block RAM": r"RAMB.*|DO[AB]\d+|RDATA_\d+",
+    "LUT RAM": r"(RAM|SRL).*",
+    "register": r"FD.*|Q",
+}
+_CELL_TYPE = re.compile(r"_(?:TRELLIS_|SB_|LUT4|CCU2C|PFUMX|L6MUX|MULT18|DP16KD|DO[AB]\d|RDATA)")
+#: Yosys names a flip-flop after the signal that it drives, and a RAM after its memory.
+_STORAGE = re.compile(r"_(?:TRELLIS_FF|SB_DFF\w*?)_Q|(?:\.\d+){2}[._$]")
+
+
+class Step(NamedTuple):
+    """A stretch of a path. `name` is a signal of the design, or else the unit that it lies in."""
+
+    name: str
+    kind: str
+    logic_ns: float
+    routing_ns: float
+
+
+def routed_clock(log: str) -> tuple[float, float]:
+    """The MHz reached, and those asked for. Earlier figures in a log are estimates."""
+    found = re.findall(r"Max frequency .*: ([\d.]+) MHz \(\w+ at ([\d.]+) MHz", log)
+    if not found:
+        raise BuildError("the design has no path from register to register, and so no clock")
+    return float(found[-1][0]), float(found[-1][1])
+
+
+def routed_path(log: str) -> tuple[Step, ...]:
+    """The slowest path from register to register. A step's routing leads away from its logic."""
+    report = log.rpartition("Critical path report for clock")[2].partition("ns logic")[0]
+    rows = re.findall(r"([\w-]+) +([\d.]+) +[\d.]+ (?:Source|Net) (\S+)", report)
+    steps: list[Step] = []
+    for role, delay, subject in rows:
+        cell, _, pin = subject.rpartition(".")
+        if role == "routing":
+            last = steps.pop()
+            signal = _signal(subject) if last.kind != "block RAM" else None
+            steps.append(last._replace(name=signal or last.name, routing_ns=float(delay)))
+        elif role == "setup":
+            steps.append(Step(_storage(subject), "set-up", float(delay), 0))
+        elif role == "clk-to-q":
+            kind = "register" if _kind(pin) == "LUT" else _kind(pin)
+            steps.append(Step(_storage(subject), kind, float(delay), 0))
+        elif role == "logic":
+            kind = "carry chain" if "$CCU2_COMB" in cell else _kind(pin)
+            steps.append(Step(_unit(cell), kind, float(delay), 0))
+    return _merged(steps)
+
+
+def logic_delay(log: str) -> float | None:
+    found = re.search(r"Latest arrival time in .* is (\d+)", log)
+    return int(found[1]) / 1000 if found else None
+
+
+def logic_path(log: str) -> tuple[Step, ...]:
+    """The path of `sta`, which lists each cell below the net that it drives, the last first."""
+    rows = re.findall(r"^ +\\?(\S+).*\n +(\d+) .*\((\S+->\S+)\)$", log, flags=re.MULTILINE)
+    steps, before, unit = [], 0, ""
+    for net, arrival, arc in reversed(rows):
+        if arc.startswith("BUFG"):
+            name, kind = "clk", "clock buffer"
+        else:
+            unit = _unit(net) if not net.startswith("$") else unit
+            name, kind = _signal(net) or unit, _kind(arc)
+        steps.append(Step(name, kind, (int(arrival) - before) / 1000, 0))
+        before = int(arrival)
+    if steps and (rest := round((logic_delay(log) or 0) * 1000) - before) > 0:
+        steps.append(Step(unit, "set-up", rest / 1000, 0))
+    return _merged(steps)
+
+
+def _kind(pin: str) -> str:
+    return next((kind for kind, pattern in _KINDS.items() if re.fullmatch(pattern, pin)), "LUT")
+
+
+def _parts(name: str) -> list[str]:
+    """A path as the simulator has it, without what the tools have appended."""
+    own = _CELL_TYPE.split(name)[0].partition("[")[0]
+    return re.sub(r"^(bridge\.)?core\.", "", own).split(".")
+
+
+def _is_given(part: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d_]\w*", part))
+
+
+def _signal(net: str) -> str | None:
+    parts = _parts(net)
+    return ".".join(parts) if all(map(_is_given, parts)) and not _CELL_TYPE.search(net) else None
+
+
+def _unit(name: str) -> str:
+    return ".".join(takewhile(_is_given, _parts(name)[:-1]))
+
+
+def _storage(pin: str) -> str:
+    found, first_type = _STORAGE.search(pin), _CELL_TYPE.search(pin)
+    if found and (first_type is None or found.start() <= first_type.start()):
+        return ".".join(takewhile(_is_given, _parts(pin[: found.start()])))
+    return _unit(pin.rpartition(".")[0])
+
+
+def _merged(steps: Iterable[Step]) -> tuple[Step, ...]:
+    """One step for each run of cells of one kind, such as a carry chain, named by its end."""
+    merged = []
+    for kind, group in groupby(steps, lambda step: step.kind):
+        names, _, logic, routing = zip(*group, strict=True)
+        name = next(filter(None, reversed(names)), "(top level)")
+        merged.append(Step(name, kind, round(sum(logic), 3), round(sum(routing), 3)))
+    return tuple(merged)

@@ -1,0 +1,92 @@
+"""Pictures of a synthesis report, and of the traffic on a board's serial line."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ...hdl.boards.protocol import FLAG
+from ...hdl.boards.uart import BITS_PER_BYTE
+from .style import BLUE, COLOURS, GREY, ORANGE, RED, Figure, figure, plain
+
+if TYPE_CHECKING:
+    from ..fpga.simulated_board import Transfer
+    from ..fpga.timing import Step
+
+_MOST_BYTES = 400
+
+
+def draw_units(
+    units: Mapping[str, Mapping[str, float]], resources: Mapping[str, str], title: str
+) -> Figure:
+    """A panel for each resource that is used at all, with a bar for each unit."""
+    shown = [key for key in resources if any(used[key] for used in units.values())] or ["lut"]
+    made, panels = figure(9, 1.2 + 0.3 * len(units), ncols=len(shown), sharey=True, squeeze=False)
+    for axes, resource, colour in zip(panels[0], shown, COLOURS, strict=False):
+        amounts = [used[resource] for used in units.values()]
+        bars = axes.barh(list(map(plain, units)), amounts, color=colour)
+        axes.bar_label(bars, [f"{amount:,g}" if amount else "" for amount in amounts], padding=3)
+        axes.margins(x=0.25)
+        axes.set(title=resources[resource], xticks=[])
+        axes.spines["bottom"].set_visible(False)
+    panels[0][0].invert_yaxis()
+    made.suptitle(plain(f"{title}, unit by unit"))
+    return made
+
+
+def draw_path(steps: Sequence[Step], clock_mhz: float | None, title: str) -> Figure:
+    """A signal's way through one clock period, as a staircase."""
+    made, axes = figure(9, 1.5 + 0.3 * len(steps))
+    arrival = 0.0
+    for row, step in enumerate(steps):
+        parts = (("logic", step.logic_ns, BLUE), ("routing", step.routing_ns, ORANGE))
+        for label, delay, colour in parts if clock_mhz else parts[:1]:
+            axes.barh(row, delay, left=arrival, color=colour, label=None if row else label)
+            arrival += delay
+    axes.annotate(
+        f"{arrival:.2f} ns",
+        (arrival, len(steps) - 1),
+        (-4, 0),
+        textcoords="offset points",
+        ha="right",
+        va="center",
+        bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
+    )
+    if clock_mhz:
+        label = f"next clock edge at {clock_mhz:.4g} MHz"
+        axes.axvline(1000 / clock_mhz, color=RED, linestyle="--", label=label)
+    axes.set_yticks(range(len(steps)), [plain(f"{step.name}: {step.kind}") for step in steps])
+    axes.set_xlim(0, 1.04 * max(arrival, 1000 / clock_mhz if clock_mhz else 0))
+    axes.invert_yaxis()
+    axes.set_xlabel("ns after the clock edge" + ("" if clock_mhz else ", without routing"))
+    made.suptitle(plain(f"The critical path of {title}"))
+    made.legend(loc="outside lower center", ncols=3, frameon=False)
+    return made
+
+
+def draw_traffic(traffic: Iterable[Transfer], cycles_per_bit: int) -> Figure:
+    """The last few hundred bytes on a simulated board's two pins."""
+    transfers = list(traffic)[-_MOST_BYTES:]
+    if not transfers:
+        raise ValueError("there is no traffic to draw")
+    first, length = min(each.cycle for each in transfers), BITS_PER_BYTE * int(cycles_per_bit)
+    span = max(each.cycle for each in transfers) + length - first
+    made, axes = figure(10, 2.1)
+    for label, colour in (("flag", GREY), ("data", BLUE), ("lost", RED)):
+        chosen = [each for each in transfers if _role(each) == label]
+        if chosen:
+            rows, starts = zip(*((t.line == "tx", t.cycle - first) for t in chosen), strict=True)
+            axes.barh(list(map(int, rows)), 0.9 * length, 0.7, starts, color=colour, label=label)
+    if span < 90 * length:
+        for each in transfers:
+            place = each.cycle - first + 0.48 * length, int(each.line == "tx")
+            text = {"ha": "center", "va": "center", "rotation": 90, "family": "monospace"}
+            axes.text(*place, f"{each.byte:02x}", color="white", size=7.5, **text)
+    axes.set_yticks([0, 1], ["host to board", "board to host"])
+    axes.set(xlabel="cycles of the simulated board", xlim=(0, span), ylim=(1.5, -0.5))
+    made.legend(loc="outside upper right", ncols=3, frameon=False)
+    return made
+
+
+def _role(transfer: Transfer) -> str:
+    return "lost" if transfer.lost else "flag" if transfer.byte == FLAG else "data"
