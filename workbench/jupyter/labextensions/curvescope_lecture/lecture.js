@@ -32,7 +32,8 @@
     // A browser grants the whole screen only after a click or a key, and may refuse even then.
     function fillScreen(wanted) {
       if (wanted === Boolean(document.fullscreenElement)) return;
-      const change = wanted ? document.documentElement.requestFullscreen() : document.exitFullscreen();
+      const root = document.documentElement;
+      const change = wanted ? root.requestFullscreen() : document.exitFullscreen();
       change.catch(() => {});
     }
 
@@ -42,7 +43,7 @@
       refresh();
     }
 
-    function turn(direction) {
+    async function turn(direction) {
       const content = app.shell.currentWidget.content;
       const starts = (cell) =>
         cell.model.type === "markdown" && /^#{1,3} /.test(cell.model.sharedModel.getSource());
@@ -50,7 +51,8 @@
         if (starts(content.widgets[at])) {
           content.deselectAll();
           content.activeCellIndex = at;
-          return content.scrollToItem(at, "start");
+          await content.scrollToItem(at, "start"); // a cell far away may not be in the page yet
+          return content.widgets[at].node.scrollIntoView();
         }
       }
     }
