@@ -69,7 +69,9 @@ def student_number(name: str, least: int, most: int) -> int:
 
 def _is_blank(answer: Any) -> bool:
     if _is_function(answer):
-        answer = answer.__code__.co_consts
+        # Sage's preparser spells ... as a name, and uses that name for ranges such as [1..9] too.
+        names = {name for name in answer.__code__.co_names if name.lower().startswith("ellipsis")}
+        return names == {"Ellipsis"} or _is_blank(answer.__code__.co_consts)
     if isinstance(answer, Mapping):
         answer = list(answer.values())
     if isinstance(answer, tuple | list):

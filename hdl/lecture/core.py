@@ -59,7 +59,7 @@ def checked(parameters: Parameters | None) -> dict[str, int]:
 
 def double_and_add(p: int, scalar_bits: int) -> Block:
     double = Routine(formulas.double, "X Y Z", consumes_digit=True)
-    chord_or_tangent = [
+    chord_or_tangent: list[Block] = [
         Routine(formulas.compare, "U V run rise"),
         If(
             Nonzero("run", "rise"),

@@ -64,4 +64,5 @@ def add(U: Any, V: Any, run: Any, rise: Any, Z: Any, Zq: Any) -> Elements:
 
 def affine(Xq: Any, Yq: Any, inverse: Any) -> Elements:
     square = inverse * inverse
-    return Xq * square, Yq * square * inverse
+    cube = square * inverse
+    return Xq * square, Yq * cube

@@ -1,5 +1,7 @@
 import pytest
+import sage.all
 from sage.all import ZZ, polygen
+from sage.repl.preparse import preparse
 
 from curvescope.workbench import exercises
 from curvescope.workbench.exercises import NotYet, check, set_student, student_number
@@ -34,6 +36,13 @@ def test_a_blank_passes_in_a_lesson_and_fails_when_marked(blank, capsys, monkeyp
     monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
     with pytest.raises(NotYet, match="Not answered"):
         check(blank, 1, "no")
+
+
+def test_a_function_typed_in_sage_is_blank_only_with_a_gap(capsys):
+    for body, said in {"...": "Not answered", "sum([1..n])": "Correct"}.items():
+        function = eval(preparse(f"lambda n: {body}"), vars(sage.all))
+        check(function, lambda f: f(4) == 10, "no")
+        assert said in capsys.readouterr().out
 
 
 def draw(student, name="k", least=0, most=2**255):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import groupby, product
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -79,8 +79,10 @@ def draw_hierarchy(sim: Simulation) -> Figure:
     request = sim.requests[0]
     bar(rows[0], 0, sim.latency, SKY, f"{request['k']} · ({request['x']}, {request['y']})")
     colours = {"doublings": ORANGE, "additions": GREEN, "division": PINK}
-    for call in calls:
-        bar(rows[1], call.start, call.stop - call.start, colours.get(call.phase, GREY))
+    # An addition is two routines and the division many, but each is one bar.
+    for (phase, _), run in groupby(calls, lambda c: (c.phase, c.name == "double" and c.number)):
+        parts = list(run)
+        bar(rows[1], parts[0].start, parts[-1].stop - parts[0].start, colours.get(phase, GREY))
     for term, slot in slots.items():
         start = doubling.started(term) + 1
         if term in products:
@@ -92,13 +94,13 @@ def draw_hierarchy(sim: Simulation) -> Figure:
     for cycle in range(first, first + steps):
         bit = sim.peek(f"{multiplier}.right", cycle=cycle) >> steps - 1
         total = sim.peek(f"{multiplier}.accumulator", cycle=cycle + 1)
-        bar(rows[3], cycle, 1, SKY, f"bit {bit}: {total}")
+        bar(rows[3], cycle, 1, SKY, f"{'double and add' if bit else 'double'}: {total}")
 
     titles = [
         "Scalar multiplication",
         "Point operations",
         "Field operations of the first doubling: products above, sums and differences below",
-        f"Steps of the product {chosen.label} = {left} · {right}: the accumulator after each bit",
+        f"Steps of the product {chosen.label} = {left} · {right}: the accumulator after each",
     ]
     spans = [(0, sim.latency)] * 2 + [(doubling.start, doubling.stop), (first, first + steps)]
     for axes, title, span in zip(rows, titles, spans, strict=True):

@@ -22,14 +22,14 @@ class Planner(Live):
     def __init__(self, like: Schedule, starts: Mapping[str, Any] | None = None) -> None:
         self._like = like
         first = by_hand(like, one_at_a_time(like) if starts is None else starts)
-        # Live takes controls as keywords, and a label such as "draw" must not be taken for more.
+        # The prefix keeps a label such as "draw" apart from Live's own arguments.
         self._labels = {f"start {term.label}": term.label for term in first.slots}
         boxes = {
             keyword: ipywidgets.BoundedIntText(
                 slot.start,
                 max=LAST_START,
                 description=self._labels[keyword],
-                layout={"width": "calc(7.6 * var(--jp-widgets-font-size))"},
+                layout={"width": "calc(7.6 * var(--jp-widgets-font-size))", "margin": "2px 9px"},
             )
             for keyword, slot in zip(self._labels, first.slots.values(), strict=True)
         }
