@@ -15,6 +15,7 @@ ARCHITECTURES = {
     for units in (1, 2)
     for words in (4, 2, 1)
 }
+DEFAULT = "kummer-1u-1x136"
 
 
 def build(
@@ -30,14 +31,11 @@ def build(
 
 
 def entries() -> dict[str, Entry]:
-    alias = partial(build, "kummer", ARCHITECTURES["kummer-1u-1x136"])
-    named = {
-        "kummer": Entry(
-            "Genus-2 Kummer ladder: another name for kummer-1u-1x136", ("kummer",), alias
-        )
-    }
+    """The alias comes first, which makes it the operation's default core."""
+    named = {}
     for name, architecture in ARCHITECTURES.items():
         units = "2 HTMMs, 2 adders" if architecture.multipliers == 2 else "1 HTMM, 1 adder"
         summary = f"Genus-2 Kummer ladder: {units}, {architecture.interconnect}-bit interconnect"
         named[name] = Entry(summary, ("kummer",), partial(build, name, architecture))
-    return named
+    alias = replace(named[DEFAULT], summary=f"Genus-2 Kummer ladder: another name for {DEFAULT}")
+    return {"kummer": alias} | named

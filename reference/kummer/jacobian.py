@@ -16,19 +16,21 @@ from sage.all import HyperellipticCurve, prod
 class Jacobian:
     """The divisor classes of g Y^2 = f(X), for a monic quintic f.
 
-    Sage wants a monic curve, so `curve` is Y^2 = g^5 f(X/g), and `group` holds its divisors.
+    Sage wants a monic curve, so `curve` is Y^2 = `polynomial` = g^5 f(X/g). `group` is Sage's.
     """
 
     def __init__(self, f: Any, g: Any = 1) -> None:
         self.f, self.g = f, f.base_ring()(g)
         self._X = f.parent().gen()
-        self.curve = HyperellipticCurve(self.g**5 * f(self._X / self.g))
+        self.polynomial = self.g**5 * f(self._X / self.g)
+        self.curve = HyperellipticCurve(self.polynomial)
         self.group = self.curve.jacobian()(f.base_ring())
 
     def forget_sign(self, divisor: Any) -> tuple[Any, ...]:
         """The coordinates that a divisor shares with its negative."""
         f, g, X = self.f, self.g, self._X
-        u, v = divisor[0](g * X).monic(), divisor[1](g * X) / g**3
+        u, v = (f.parent()(list(divisor[part]))(g * X) for part in (0, 1))
+        u, v = u.monic(), v / g**3
         if u.degree() == 0:
             return 0, 0, 0, 1
         if u.degree() == 1:  # the limit as one root of u goes to infinity
@@ -58,7 +60,7 @@ class Jacobian:
 
     def curve_points(self) -> Iterator[Any]:
         """The divisors <X - r, y> with y not 0: one for each such r, from the least."""
-        f, X = self.curve.hyperelliptic_polynomials()[0], self._X
+        f, X = self.polynomial, self._X
         for r in range(f.base_ring().order()):
             if f(r) and f(r).is_square():
                 yield self.group(X - r, min(f(r).sqrt(all=True)) * X**0)

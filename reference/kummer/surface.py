@@ -110,8 +110,10 @@ class KummerSurface:
 
     def project(self, divisor: Any) -> KummerPoint:
         """The image of a divisor of `jacobian` or of `twist`."""
+        # Sage tells two curves apart even when their equations are equal.
+        equation = divisor.parent().curve().hyperelliptic_polynomials()
         for jacobian in (self.jacobian, self.twist):
-            if divisor.parent() == jacobian.group:
+            if equation[1] == 0 and list(equation[0]) == list(jacobian.polynomial):
                 return self._project(jacobian, divisor)
         raise ValueError("the divisor lies neither on this surface's Jacobian nor on its twist")
 

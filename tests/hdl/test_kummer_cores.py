@@ -10,17 +10,11 @@ from curvescope.hdl.microcode.model import predict
 from curvescope.reference import kummer
 from curvescope.workbench import Refused, core, vectors, verification
 from curvescope.workbench.explorer import area
+from curvescope.workbench.families.kummer import PUBLISHED
 from curvescope.workbench.fpga.measured import measured
 from support.pins import assert_keeps_protocol
 
-PUBLISHED_CYCLES = {
-    "kummer-1u-4x34": 207_383,
-    "kummer-1u-2x68": 185_615,
-    "kummer-1u-1x136": 183_051,
-    "kummer-2u-4x34": 203_543,
-    "kummer-2u-2x68": 125_455,
-    "kummer-2u-1x136": 115_211,
-}
+PUBLISHED_CYCLES = {name: paper.cycles for name, paper in PUBLISHED.items()}
 SURFACES = {
     "standard": lambda: None,
     "generic": lambda: kummer.derive(kummer.GENERIC_PRIME).parameters(),

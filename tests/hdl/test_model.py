@@ -4,6 +4,7 @@ from random import Random
 
 import pytest
 
+from curvescope.hdl import catalog
 from curvescope.hdl.design import Status
 from curvescope.hdl.microcode import AwaitDigit, ScalarBits
 from curvescope.hdl.microcode.model import predict
@@ -106,6 +107,15 @@ def test_kummer():
     assert_predicts(standard, [standard.operation().random(Random(0))])
     narrow = core("kummer-2u-4x34", kummer.derive(kummer.GENERIC_PRIME))
     assert_predicts(narrow, [narrow.operation().random(Random(0))])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", catalog.entries())
+def test_every_core_that_is_one_machine(name):
+    subject = core(name)
+    if list(subject.design.machines) != [""]:
+        pytest.skip("not a single microcoded machine")
+    assert_predicts(subject, [subject.operation().random(Random(0))])
 
 
 @pytest.mark.parametrize(

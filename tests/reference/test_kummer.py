@@ -4,7 +4,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from sage.all import GF, ZZ
+from sage.all import GF, ZZ, HyperellipticCurve, polygen
 
 from curvescope.hdl import generated
 from curvescope.hdl.kummer import formulas
@@ -94,6 +94,14 @@ def test_the_ladder_is_the_group_law_on_the_curve_and_its_twist(p):
         point, k = surface.random_point(random), random.getrandbits(64)
         seen.add(surface.lift(point)[0])
         assert ladder(k, point) == k * point
+
+
+def test_projects_divisors_of_a_curve_made_elsewhere():
+    toy, x = kummer.toy(), polygen(GF(113))
+    group = HyperellipticCurve(toy.f(x)).jacobian()(GF(113))
+    assert toy.project(group(x**2 + x + 9, 79 * x + 69)) == toy.base
+    with pytest.raises(ValueError, match="lies neither"):
+        toy.project(HyperellipticCurve(x**5 + 1).jacobian()(GF(113))(0))
 
 
 def test_two_torsion():
