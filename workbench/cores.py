@@ -14,7 +14,9 @@ from ..hdl.design import Command, Design, Parameters
 from ..hdl.microcode import Machine, Schedule
 from ..hdl.pins import Netlist
 from .errors import Refused
-from .files import write_atomically
+from .fpga import handoff
+from .fpga.bitstream import Bitstream
+from .fpga.bitstream import build as build_bitstream
 from .fpga.synthesis import Report, synthesize
 from .operation import Operation, Values, operation
 from .tables import Table
@@ -101,12 +103,16 @@ class Core:
         return Simulation(self, self.command(operation), batch, engine)
 
     def export(self, folder: str | Path) -> Path:
-        """Write `folder/NAME.v`."""
-        return write_atomically(Path(folder) / f"{self.name}.v", self.netlist.verilog)
+        """Write `folder/NAME.v`, whose path is returned, and the files for vendor tools."""
+        return next(iter(handoff.export(self, folder)))
 
-    def synthesize(self, target: str = "xc7") -> Report:
-        """Cell counts, and on "ecp5" the routed clock."""
-        return synthesize(self.netlist, target)
+    def synthesize(self, target: str = "xc7", *, units: bool = False) -> Report:
+        """Cell counts, and on "ecp5" the routed clock. `units` adds the cells of each unit."""
+        return synthesize(self.netlist, target, units=units)
+
+    def bitstream(self, board: str, folder: str | Path, *, clock_mhz: Any = None) -> Bitstream:
+        """Build for a board, at `clock_mhz` or else at a clock that meets timing."""
+        return build_bitstream(self, board, folder, clock_mhz=clock_mhz)
 
     def _summary(self) -> Table:
         operations = ", ".join(command.operation for command in self.design.commands)
