@@ -85,6 +85,10 @@ def family_module(family: str) -> Any:
 
 
 def operation(name: str, parameters: Parameters | None = None) -> Operation:
-    """The operation `name` of the catalog, on a parameter set or on its standard one."""
+    """The operation `name` of the catalog or of a unit, on a parameter set or the standard one."""
+    from . import unit_operations  # it builds on this module
+
+    if unit_operations.is_unit_operation(name):
+        return unit_operations.UnitOperation(name, parameters)
     made: Operation = family_module(catalog.family_of(name)).OPERATIONS[name](parameters)
     return made

@@ -1,31 +1,27 @@
 """Simulate the inputs of a vector file, and print the hardware's results and cycles."""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
-from .. import vectors, verification
-from ..operation import operation
+from .. import vector_options, verification
 from ..tables import Table
-from . import add_engine, add_json, add_parameters, chosen_parameters
+from . import add_json
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("core", metavar="CORE")
-    parser.add_argument("file", metavar="FILE")
-    add_parameters(parser)
-    add_engine(parser)
+    parser.add_argument("file", metavar="FILE", help="JSON, CSV or .rsp")
+    vector_options.add_options(parser)
     add_json(parser)
 
 
 def main(options: Namespace) -> None:
-    parameters = chosen_parameters(options)
-    cases = vectors.read(options.file)
-    if parameters is not None:
-        if cases.parameters not in (None, parameters):
-            raise ValueError(f"{options.file} holds other parameters than {options.parameters}")
-        subject = operation(cases.operation.name, parameters)
-        cases = replace(cases, operation=subject, parameters=parameters)
-    results = verification.run(verification.core_for(cases, options.core), cases, options.engine)
+    cases = vector_options.read(options.file, options)
+    try:
+        subject = verification.core_for(cases, options.core)
+    except ValueError as error:
+        raise ValueError(f"{options.file}: {error}") from None
+    with vector_options.open_link(options, subject) as link:
+        results = verification.run(subject, cases, options.engine, link=link)
     if options.json:
         print(results.to_json(), end="")
         return
@@ -40,3 +36,5 @@ def main(options: Namespace) -> None:
         for case in results.cases
     ]
     print(Table(["case", "cycles", "result"], rows))
+    if skipped := sum(results.skipped.values()):
+        print(f"{skipped} skipped, for other curves")

@@ -1,22 +1,97 @@
-"""Make a vector file with Sage: the operation's constructed cases, and random ones."""
+"""Make a vector file with Sage: the operation's constructed cases, and random ones.
 
+OPERATION is an operation, a unit's such as fourq.mul, or "all" for a folder with a file for each.
+"""
+
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ...hdl import catalog
 from .. import vectors
-from ..files import write_atomically
-from . import add_parameters, chosen_parameters
+from ..vector_options import parameters_for
+from ..vectors import writing
+from ..vectors.layout import WORD_ORDERS
+from ..vectors.limits import MOST_MIB
+from . import add_parameters
+
+_ALL = "all"
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("operation", metavar="OPERATION")
-    parser.add_argument("--count", type=int, default=20, help="random cases (default: 20)")
-    parser.add_argument("--seed", type=int, default=0, help="the same seed gives the same file")
-    parser.add_argument("--format", choices=["json"], default="json")
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
+    add = parser.add_argument
+    add("operation", metavar="OPERATION")
+    add("--count", type=int, default=20, help="random cases (default: 20)")
+    add("--seed", type=int, default=0, help="the same seed gives the same file")
+    add("--random-only", action="store_true", help="leave the constructed cases out")
+    add("--format", choices=writing.FORMATS, help="default: by FILE's suffix, or json")
+    add("-o", "--output", metavar="FILE", type=Path, required=True)
+    add("--force", action="store_true", help="replace a file even if it has been edited")
     add_parameters(parser)
+    add("--workers", type=int, default=1, help="local processes (default: 1)")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+
+    add = parser.add_argument_group("for your own core").add_argument
+    add("--limb-bits", type=int, metavar="BITS", help="write each value as limbs of this width")
+    add("--word-order", choices=WORD_ORDERS, default="little", help="lowest or highest limb first")
+    add(
+        "--montgomery",
+        type=int,
+        nargs="?",
+        const=True,
+        metavar="BITS",
+        help="write field elements times R = 2^BITS (default: the fewest whole limbs)",
+    )
+    add(
+        "--intermediates",
+        nargs="*",
+        metavar="ROUTINE",
+        help="add the variables after each run of these routines (default: all)",
+    )
+    add("--core", help="whose routines, and whose test bench (default: the operation's first)")
 
 
 def main(options: Namespace) -> None:
-    made = vectors.make(options.operation, options.count, options.seed, chosen_parameters(options))
-    print(f"{write_atomically(options.output, made.to_json())}: {len(made.cases)} cases")
+    if options.operation != _ALL:
+        files = {options.operation: options.output}
+    elif options.parameters or options.core:
+        raise ValueError("--parameters and --core are for one operation, not for all")
+    else:
+        suffix = writing.FORMATS[options.format or "json"]
+        files = {name: options.output / f"{name}{suffix}" for name in _standard_operations()}
+    for path in () if options.force else files.values():  # before the work, not after it
+        for target in writing.targets(path, writing.format_of(path, options.format)):
+            writing.require_replaceable(target)
+    for name, path in files.items():
+        _make(name, path, options)
+
+
+def _standard_operations() -> list[str]:
+    entries = catalog.entries().values()
+    names = dict.fromkeys(name for entry in entries for name in entry.operations)
+    return [name for name in names if name != "tate"]  # that one is for a user's own primes
+
+
+def _make(name: str, path: Path, options: Namespace) -> None:
+    made = vectors.make(
+        name,
+        options.count,
+        options.seed,
+        parameters_for(options.parameters, name),
+        constructed=not options.random_only,
+        layout=vectors.Layout(
+            limb_bits=options.limb_bits,
+            word_order=options.word_order,
+            montgomery=options.montgomery,
+        ),
+        intermediates=options.intermediates is not None and options.intermediates,
+        core=options.core,
+        workers=options.workers,
+        scheduler=options.scheduler,
+    )
+    written = vectors.write(made, path, options.format, core=options.core, force=options.force)
+    print(f"{', '.join(map(str, written))}: {len(made.cases)} cases")
+    if path.stat().st_size > MOST_MIB << 20:
+        print(
+            f"curvescope: {path} is too large for run and verify: {MOST_MIB} MiB", file=sys.stderr
+        )

@@ -8,8 +8,15 @@ from ...hdl.design import Parameters
 from ...reference import fourq
 from ...reference.edwards import coordinates
 from ..operation import Operation, Values
+from ..published import Published
+from .fourq_cases import rare_points, rare_scalars
 
 NOT_ON_CURVE = "not on curve"
+PUBLISHED = {
+    "fourq": Published("Zynq-7020", 29_739, mhz=190, dsp=27),
+    "fourq-ladder": Published("Zynq-7020", 58_967, mhz=190, dsp=16),
+    "fourq-x11": Published("Zynq-7020", 29_739, interval=2_704, mhz=175),
+}
 
 
 class ScalarMultiplication(Operation):
@@ -53,8 +60,9 @@ class ScalarMultiplication(Operation):
         curve, N = self.curve, int(self.curve.N)
         scalars = {"0": 0, "1": 1, "2": 2, "N-1": N - 1, "N": N, "2^256-1": 2**256 - 1}
         cases = {f"k={name}": {"k": k} | self._fields(curve.G) for name, k in scalars.items()}
+        cases |= {name: {"k": k} | self._fields(curve.G) for name, k in rare_scalars().items()}
         stray = N * curve.E.random_point(Random(1))
-        points = {
+        points = rare_points() | {
             "neutral": curve.E.neutral,
             "order-2": curve.E(0, -1),
             "order-4": curve.E(curve.i, 0),

@@ -1,0 +1,9 @@
+"""Counters for the paths that random tests miss, as conditions on the simulated RTL's signals.
+
+Each family's module has `paths(core)`. docs/vectors.md describes them.
+"""
+
+from .counting import Coverage, count, paths_of
+from .path import RarePath, Tap
+
+__all__ = ["Coverage", "RarePath", "Tap", "count", "paths_of"]

@@ -1,0 +1,125 @@
+"""Running vectors while the rare paths are counted."""
+
+from __future__ import annotations
+
+import importlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...hdl import catalog
+from ...hdl.integers import join
+from ..cores import Core
+from ..progress import progress
+from ..simulation import Trace
+from ..simulation.bench import Bench
+from ..simulation.engine import Engine, open_engine
+from ..tables import Table
+from ..unit_operations import UnitOperation
+from ..vectors import Vectors
+from .path import Part, RarePath, Tap
+from .units import unit_paths
+
+_CHUNK_CYCLES = 16384
+
+
+def paths_of(core: Core, operation: str | None = None) -> list[RarePath]:
+    """The paths that the constructed cases of `operation` are meant to reach in `core`."""
+    subject = core.operation(operation)
+    if isinstance(subject, UnitOperation):
+        return unit_paths(Part.of(core), subject.operator)
+    family = importlib.import_module(f".{catalog.family_of(subject.name)}", __package__)
+    return list(family.paths(core, subject.name))
+
+
+@dataclass(frozen=True, repr=False)
+class Coverage:
+    """For each path, how often each case hit it. It is true when no path was missed."""
+
+    core: str
+    by_case: dict[str, Counter[str]]
+
+    @property
+    def hits(self) -> dict[str, int]:
+        return {name: cases.total() for name, cases in self.by_case.items()}
+
+    @property
+    def missed(self) -> list[str]:
+        return [name for name, cases in self.by_case.items() if not cases]
+
+    def __bool__(self) -> bool:
+        return not self.missed
+
+    def table(self) -> Table:
+        rows = [(n, c.total(), len(c), next(iter(c), None)) for n, c in self.by_case.items()]
+        caption = f"{len(rows) - len(self.missed)} of {len(rows)} rare paths hit in {self.core}"
+        return Table(["path", "hits", "cases", "first case"], rows, caption=caption)
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
+
+
+def count(
+    core: Core,
+    vectors: Vectors,
+    engine: str | None = None,
+    *,
+    paths: Sequence[RarePath] | None = None,
+) -> Coverage:
+    """Simulate each case that the host lets through, and count `paths`, or the core's own."""
+    operation = vectors.operation.name
+    paths = paths_of(core, operation) if paths is None else paths
+    simulator, command = open_engine(core.netlist, engine), core.command(operation)
+    taps = [tap for path in paths for tap in (Tap(path.strobe), *path.taps.values())]
+    signals = list(dict.fromkeys(tap.path for tap in taps))
+    reach = max((tap.delay + tap.words for tap in taps), default=1)
+    by_case: dict[str, Counter[str]] = {path.name: Counter() for path in paths}
+    with progress(f"counting in {core.name}", len(vectors.cases), "cases") as bar:
+        for case in vectors.cases:
+            if not core.host_refusal(operation, case.inputs):
+                for trace in _traces(simulator, command.request(case.inputs), signals, reach):
+                    for name, hits in _hits(paths, trace, len(trace) - reach):
+                        by_case[name][case.id] += hits
+            bar.update()
+    return Coverage(core.name, by_case)
+
+
+def _traces(engine: Engine, request: list[int], signals: list[str], reach: int) -> Iterator[Trace]:
+    """One request's run in pieces. Each goes on for `reach` cycles into the next."""
+    bench, pieces = Bench(engine, [request]), []
+    widths = {path: engine.netlist.width(engine.known(path)) for path in signals}
+    while not bench.finished:
+        pieces.append(bench.advance(engine.stride, signals))
+        if sum(map(len, pieces)) >= _CHUNK_CYCLES + reach:
+            rows = np.concatenate(pieces)
+            yield Trace(widths, 0, rows)
+            pieces = [rows[-reach:]]
+    yield Trace(widths, 0, np.concatenate([*pieces, engine.advance(reach, record=signals)]))
+
+
+def _hits(paths: Sequence[RarePath], trace: Trace, stop: int) -> Iterator[tuple[str, int]]:
+    strobes = {path.strobe for path in paths}
+    cycles = {strobe: np.flatnonzero(trace[strobe][:stop]).tolist() for strobe in strobes}
+
+    def sampled(strobe: str, tap: Tap) -> list[int]:
+        words = [
+            [trace.at(tap.path, cycle + tap.delay + word) for cycle in cycles[strobe]]
+            for word in range(tap.words)
+        ]
+        if tap.words == 1:
+            return words[0]
+        return [join(value, trace.widths[tap.path]) for value in zip(*words, strict=True)]
+
+    wanted = {(path.strobe, tap) for path in paths for tap in path.taps.values()}
+    samples = {key: sampled(*key) for key in wanted}
+    for path in paths:
+        columns = [samples[path.strobe, tap] for tap in path.taps.values()]
+        events = zip(cycles[path.strobe], *columns, strict=True)
+        values = (dict(zip(path.taps, event[1:], strict=True)) for event in events)
+        if hits := sum(bool(path.holds(**each)) for each in values):
+            yield path.name, hits

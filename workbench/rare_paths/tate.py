@@ -1,0 +1,18 @@
+"""The rare paths of the pairing cores. Their program has no branch, so all lie in the values."""
+
+from collections.abc import Iterator
+
+from ..cores import Core
+from .path import Part, RarePath
+from .units import unit_paths
+
+
+def paths(core: Core, operation: str) -> Iterator[RarePath]:
+    part = Part.of(core)
+    yield part.writes("the pairing is 1", "re", lambda word: word == 1)
+    yield part.writes("the running point is neutral", "X", lambda word: word == 0)
+    yield from unit_paths(part, "add", "a long carry", "the sum is exactly p")
+    yield from unit_paths(part, "sub", "a long borrow", "the result is 0")
+    yield from unit_paths(
+        part, "mul", "the result is 1", "p is subtracted never", "p is subtracted once"
+    )

@@ -1,0 +1,63 @@
+"""The options that `run` and `verify` share: how to read a file, and what to run it on."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from contextlib import AbstractContextManager, nullcontext
+
+from ..hdl import catalog
+from ..hdl.design import Parameters
+from . import parameter_files, vectors
+from .commands import add_engine, add_parameters
+from .cores import Core
+from .user_core import UserCore, patience_for
+from .verification import Link
+
+
+def add_options(parser: ArgumentParser) -> None:
+    files = parser.add_argument_group("for a file that does not say")
+    files.add_argument("--operation", help="what its cases are for (default: the core's first)")
+    files.add_argument("--radix", type=int, choices=[10, 16], help="of numbers with no 0x")
+    add_parameters(parser)
+    add_engine(parser)
+    others = parser.add_argument_group("in place of our simulated core")
+    others.add_argument("--port", metavar="DEVICE", help="a board on this serial port")
+    others.add_argument(
+        "--verilog", metavar="FILE", action="append", help="your core, with our pins; may repeat"
+    )
+    others.add_argument("--top", metavar="MODULE", help="its top module, if there are several")
+    others.add_argument("--stall", action="store_true", help="stall its streams at random")
+    others.add_argument("--patience", type=int, metavar="CYCLES", help="until it counts as hung")
+
+
+def parameters_for(path: str | None, operation: str | None) -> Parameters | None:
+    """The set in the file `path`, which must be for the family of `operation`, if that is known."""
+    if path is None:
+        return None
+    if operation and (owner := operation.rpartition(".")[0]):
+        operation = catalog.entry(owner).operations[0]
+    return parameter_files.load(path, catalog.family_of(operation) if operation else None)
+
+
+def read(path: str, options: Namespace) -> vectors.Vectors:
+    if sum(map(bool, (options.engine, options.port, options.verilog))) > 1:
+        raise ValueError("give only one of --engine, --port and --verilog")
+    if not options.verilog and (options.top or options.stall or options.patience is not None):
+        raise ValueError("--top, --stall and --patience go with --verilog")
+    core = options.core
+    first = core if not core or "." in core else catalog.entry(core).operations[0]
+    parameters = parameters_for(options.parameters, options.operation or first)
+    return vectors.read(
+        path, operation=options.operation, core=core, parameters=parameters, radix=options.radix
+    )
+
+
+def open_link(options: Namespace, subject: Core) -> AbstractContextManager[Link | None]:
+    if options.port:
+        from .fpga.link import SerialLink
+
+        return SerialLink(options.port, subject)
+    if not options.verilog:
+        return nullcontext()
+    patience = patience_for(subject.command()) if options.patience is None else options.patience
+    return UserCore(options.verilog, options.top, patience=patience, stall=options.stall)

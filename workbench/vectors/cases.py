@@ -1,0 +1,89 @@
+"""Cases, and a file's worth of them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ...hdl.design import Parameters
+from ..operation import INFINITY, Operation, Values
+from ..tables import Table
+from .layout import Layout
+from .notation import Notation
+
+FORMAT = "curvescope-vectors/1"
+_ROWS_SHOWN = 50
+
+
+@dataclass(frozen=True)
+class Case:
+    """Inputs, with their outputs or the reason for rejecting them, where either is known."""
+
+    id: str
+    inputs: Values
+    outputs: Values | None = None
+    reject: str | None = None
+    #: From a run: "host" or "core" for a rejected case, and the latency of what the core saw.
+    refused_by: str | None = None
+    cycles: int | None = None
+    #: Intermediate values, by names such as "loop#3.X".
+    steps: Values = field(default_factory=dict, repr=False)
+
+
+@dataclass(frozen=True)
+class Record(Case):
+    """A published case. It may give only some outputs, and its reason for rejecting must match."""
+
+    #: Further runs that the same record asks for.
+    also: tuple[Case, ...] = ()
+
+
+@dataclass(frozen=True, repr=False)
+class Vectors:
+    """The cases hold plain values. `layout` only says how a file writes them."""
+
+    operation: Operation
+    cases: list[Case]
+    source: str = ""
+    parameters: Parameters | None = None
+    layout: Layout = field(default_factory=Layout)
+    #: How many of the file's records were left out, for each curve that no core here has.
+    skipped: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def notation(self) -> Notation:
+        return Notation(self.operation, self.parameters, self.layout)
+
+    def to_json(self) -> str:
+        from .json_format import write
+
+        return write(self)
+
+    def text(self, values: Values) -> dict[str, Any]:
+        """Values as a file with the plain layout writes them."""
+        if values == INFINITY:
+            return dict(INFINITY)
+        plain = Notation(self.operation, self.parameters, Layout())
+        return {name: plain.write(name, value) for name, value in values.items()}
+
+    def table(self) -> Table:
+        """The first cases, with long values cut short."""
+
+        def brief(values: Values) -> str:
+            texts = ((name, str(text)) for name, text in self.text(values).items())
+            return " ".join(f"{n}={t if len(t) <= 14 else f'{t[:8]}…{t[-4:]}'}" for n, t in texts)
+
+        rows = [
+            (case.id, brief(case.inputs), case.reject or brief(case.outputs or {}))
+            for case in self.cases[:_ROWS_SHOWN]
+        ]
+        shown = f", of which the first {len(rows)}" if len(rows) < len(self.cases) else ""
+        caption = f"{self.operation.name}: {len(self.cases):,} cases{shown}"
+        return Table(["case", "in", "out"], rows, caption=caption)
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()

@@ -1,0 +1,40 @@
+"""How a user's own core wants its numbers."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from ...hdl.design import WORD_BITS
+from ...hdl.integers import integer
+
+WORD_ORDERS = ("little", "big")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Layout:
+    """Values as limbs of `limb_bits` bits, lowest first ("little") or highest first ("big").
+
+    With `montgomery`, a field element x is written as x 2^montgomery modulo p. `True` stands for
+    the fewest whole limbs that hold p.
+    """
+
+    limb_bits: int | None = None
+    word_order: str = "little"
+    montgomery: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.word_order not in WORD_ORDERS:
+            raise ValueError(f"the word order must be little or big, not {self.word_order!r}")
+        if self.limb_bits is not None or self.word_order == "big":
+            bits = WORD_BITS if self.limb_bits is None else self.limb_bits
+            object.__setattr__(self, "limb_bits", integer("limb_bits", bits, 8, 4096))
+        if self.montgomery is False:
+            object.__setattr__(self, "montgomery", None)
+        elif self.montgomery is not None and self.montgomery is not True:
+            object.__setattr__(self, "montgomery", integer("montgomery", self.montgomery, 1, 8192))
+
+    def choices(self) -> dict[str, Any]:
+        """Whatever differs from the plain layout."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if value != getattr(Layout, name)}

@@ -1,0 +1,92 @@
+"""NIST's records for K-163, each turned into the scalar multiplications that it stands for."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..operation import INFINITY, OUT_OF_RANGE, Values, operation
+from .cases import Case, Record, Vectors
+from .drafts import Draft, Hints
+from .numbers import integer_from, quoted
+
+CURVE = re.compile(r"[PKB]-\d{3}", re.I)
+_CHECKED, _OPERATION = "K-163", "k163"
+_KINDS = {
+    "key-pair": ("d", "Qx", "Qy"),
+    "validation": ("Qx", "Qy", "Result"),
+    "cdh": ("QCAVSx", "QCAVSy", "dIUT", "QIUTx", "QIUTy", "ZIUT"),
+}
+_VERDICT = re.compile(r"P(?:\s*\(\s*0\b.*)?|F\s*\(\s*([12])\b.*", re.I)
+_REASONS = {"1": OUT_OF_RANGE, "2": "not on curve"}
+
+
+@dataclass
+class Block:
+    """One record of a response file. Its names are in lower case."""
+
+    section: str
+    line: int
+    pairs: dict[str, str] = field(default_factory=dict)
+    steps: dict[str, Any] = field(default_factory=dict)
+
+
+def bare(value: str) -> str:
+    """Without a comment after it."""
+    return re.split(r"#|//|;", value, maxsplit=1)[0].strip()
+
+
+def read(blocks: list[Block], hints: Hints) -> Vectors:
+    ours = [block for block in blocks if block.section.upper() == _CHECKED]
+    skipped = Counter(block.section.upper() or "no curve" for block in blocks)
+    del skipped[_CHECKED]
+    if not ours:
+        raise ValueError(
+            f"nothing could be checked: it has no record for {_CHECKED}, "
+            f"only {skipped.total()} for {', '.join(list(skipped)[:15])[:120]}"
+        )
+    if hints.operation not in (None, _OPERATION) or hints.parameters is not None:
+        raise ValueError(f"its records are for {_OPERATION}, with the standard parameters")
+    subject: Any = operation(_OPERATION)
+    records: list[Case] = [_record(subject, block, number) for number, block in enumerate(ours)]
+    return Vectors(subject, records, f"NIST's records for {_CHECKED}", skipped=dict(skipped))
+
+
+def _record(subject: Any, block: Block, number: int) -> Record:
+    pairs = {name: bare(value) for name, value in block.pairs.items()}
+    count = pairs.pop("count", number)
+    kind = min(_KINDS, key=lambda kind: len(pairs.keys() ^ {n.lower() for n in _KINDS[kind]}))
+    place = Draft(f"{kind}-{count}", block.line)
+    if strange := pairs.keys() - {name.lower() for name in _KINDS[kind]}:
+        raise place.error(
+            f"field {quoted(min(strange))} belongs to no record of a key pair, "
+            "a public-key validation or a cofactor Diffie-Hellman"
+        )
+    if lacking := [name for name in _KINDS[kind] if name.lower() not in pairs]:
+        raise place.error(f"field {', '.join(lacking)} is missing")
+
+    def value(name: str) -> int:
+        try:
+            return integer_from(pairs[name.lower()], 16)
+        except ValueError as error:
+            raise place.error(f"field {name}: {quoted(pairs[name.lower()])} {error}") from None
+
+    def point(name: str) -> Values:
+        return {axis: value(name + axis) for axis in "xy"}
+
+    curve, n = subject.curve, int(subject.curve.n)
+    generator = subject.pack({"P": curve.G})
+    if kind == "key-pair":
+        return Record(place.id, {"k": value("d")} | generator, point("Q"))
+    if kind == "validation":
+        if not (verdict := _VERDICT.fullmatch(pairs["result"])):
+            raise place.error(f"field Result: {quoted(pairs['result'])} is not P, F (1) or F (2)")
+        # The last step of a full validation is that [n]Q is infinite, and the core does it.
+        reason = _REASONS.get(verdict[1])
+        return Record(place.id, {"k": n} | point("Q"), None if reason else dict(INFINITY), reason)
+    own_key = Record(f"{place.id} QIUT", {"k": value("dIUT")} | generator, point("QIUT"))
+    k = int(curve.cofactor) * value("dIUT")
+    k = k if k < subject.limits["k"] else k % n
+    return Record(place.id, {"k": k} | point("QCAVS"), {"x": value("ZIUT")}, also=(own_key,))

@@ -1,0 +1,119 @@
+"""Numbers as people and spreadsheets write them. What is doubtful is refused, never guessed."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from .limits import MOST_VALUE_CHARACTERS
+
+_HEX = re.compile(r"[0-9a-f]+")
+_PREFIX = re.compile(r"0x|\d*'h")
+_SEPARATOR = re.compile(r"[\s:_]+")
+_FLOAT = re.compile(r"\d+([.,]\d*)?e[+-]?\d+|\d+[.,]\d+")
+#: Spreadsheets keep 15 digits, and a double prints at most 17.
+_KEPT_DIGITS, _DOUBLE_DIGITS = 15, 17
+_ROUNDED = "looks like a number that a spreadsheet rounded; write it again with 0x, or as text"
+
+
+def quoted(text: Any) -> str:
+    shown = repr(text)
+    return shown if len(shown) <= 48 else f"{shown[:28]}...{shown[-16:]}"
+
+
+def _bare(text: str) -> str:
+    """Without the marks that keep a spreadsheet from taking it for a number."""
+    if len(text) > MOST_VALUE_CHARACTERS:
+        raise ValueError(f"is longer than the limit of {MOST_VALUE_CHARACTERS:,} characters")
+    text = text.strip().lower()
+    if text.startswith('="') and text.endswith('"'):
+        return text[2:-1]
+    return text[1:] if text.startswith("'") and not text.startswith("'h") else text
+
+
+def _digits(text: str) -> str:
+    if _HEX.fullmatch(text):
+        return text
+    if _FLOAT.fullmatch(text):
+        raise ValueError(_ROUNDED)
+    groups = _SEPARATOR.split(text)
+    if not all(map(_HEX.fullmatch, groups)):
+        raise ValueError("is no number in hexadecimal, like 0x1f")
+    if any(len(group) % 2 for group in groups[1:]):
+        raise ValueError("has a group of digits that is no whole number of bytes")
+    return "".join(groups)
+
+
+def radix_of(column: Iterable[Any]) -> int | None:
+    """16, if a column has no prefixes and some value in it can only be hexadecimal."""
+    found = None
+    for text in column:
+        if isinstance(text, str) and len(text) <= MOST_VALUE_CHARACTERS:
+            if _PREFIX.match(text := _bare(text)):
+                return None
+            if not found and _only_hexadecimal(text):
+                found = 16
+    return found
+
+
+def _only_hexadecimal(text: str) -> bool:
+    return not text.isdecimal() and not _FLOAT.fullmatch(text) and bool(re.search("[a-f]", text))
+
+
+def integer_from(text: Any, radix: int | None) -> int:
+    """`radix` is for a value with no prefix."""
+    if type(text) is int and 0 <= text < 2**53:
+        return text
+    if not isinstance(text, str):
+        raise ValueError('must be a string like "0x1f": programs round long JSON numbers')
+    text = _bare(text)
+    if prefix := _PREFIX.match(text):
+        return int(_digits(text[prefix.end() :].lstrip()), 16)
+    digits = _digits(text)
+    if text.isdecimal() and _rounded(text.lstrip("0"), radix):
+        raise ValueError(_ROUNDED)
+    if radix == 10:
+        if not text.isdecimal():
+            raise ValueError("is no decimal number, as the radix says it is")
+        return int(text)
+    if radix is None and len(digits.lstrip("0")) > 1 and not _only_hexadecimal(text):
+        raise ValueError("could be decimal or hexadecimal; write 0x before it, or give --radix")
+    return int(digits, 16)
+
+
+def _rounded(digits: str, radix: int | None) -> bool:
+    significant = len(digits.rstrip("0"))
+    if radix == 16 and significant < 10:  # 8000...0 is an everyday edge case
+        return False
+    zeros = len(digits) - significant
+    by_spreadsheet = significant <= _KEPT_DIGITS < len(digits)
+    return by_spreadsheet or (significant <= _DOUBLE_DIGITS < len(digits) and zeros >= 5)
+
+
+def bytes_from(text: Any, length: int) -> int:
+    """A little-endian byte string. One of another length with 0x is an integer."""
+    wanted = f"must be {length} bytes in hexadecimal"
+    if not isinstance(text, str):
+        raise ValueError(wanted)
+    prefix = _PREFIX.match(text := _bare(text))
+    digits = _digits(text[prefix.end() :] if prefix else text)
+    if prefix and len(digits) == 2 * length:
+        raise ValueError(
+            "could be an integer or a byte string; write its bytes, lowest first, with no 0x"
+        )
+    if prefix:
+        return int(digits, 16)
+    if len(digits) != 2 * length:
+        raise ValueError(f"{wanted}, and has {len(digits)} digits")
+    return int.from_bytes(bytes.fromhex(digits), "little")
+
+
+def limbs_from(text: Any, bits: int) -> list[int]:
+    """A list of limbs, or a string with spaces between them."""
+    if isinstance(text, str) and len(text) <= MOST_VALUE_CHARACTERS:
+        text = _bare(text).split()
+    if not isinstance(text, list) or len(text) > MOST_VALUE_CHARACTERS:
+        raise ValueError(f"must be a list of limbs of {bits} bits")
+    limbs = [integer_from(limb, 16) for limb in text]
+    if any(limb >> bits for limb in limbs):
+        raise ValueError(f"has a limb of more than {bits} bits")
+    return limbs

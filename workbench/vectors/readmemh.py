@@ -1,0 +1,99 @@
+"""Vectors for `$readmemh`, with a test bench in Verilog that checks a core against them."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from string import Template
+
+from ...hdl.design import WORD_BITS, Command, Status
+from ..operation import INFINITY, Operation
+from ..unit_operations import UnitOperation
+from ..user_core import patience_for
+from . import flat
+from .cases import Case, Vectors
+from .notation import Notation
+from .subjects import core_for
+
+
+class _Template(Template):
+    delimiter = "%%"  # $ starts Verilog's system tasks
+
+
+def testbench_path(path: Path) -> Path:
+    return path.with_name(f"{path.stem}_tb.v")
+
+
+def files(vectors: Vectors, path: Path, core: str | None, checksum: str) -> dict[Path, str]:
+    """The cases that the host would refuse are left out: no core has to answer them."""
+    notation, name = vectors.notation, vectors.operation.name
+    subject = core_for(name, vectors.parameters, core)
+    command = subject.command(name)
+    cases = [c for c in vectors.cases if not (c.reject and subject.host_refusal(name, c.inputs))]
+    if not cases:
+        raise ValueError("every case is one that the host refuses, so a core has nothing to run")
+    width = notation.layout.limb_bits or WORD_BITS
+
+    def line(words: list[int], comment: str) -> str:
+        digits = " ".join(f"{word:0{-(-width // 4)}x}" for word in words)
+        return f"{digits} // {_comment(comment)}".lstrip()
+
+    header = [f"// {_comment(text)}" for text in flat.header_lines(vectors, checksum)]
+    left_out = f"// {len(vectors.cases) - len(cases)} cases that the host refuses are left out"
+    memory, steps = [*header, left_out], list(header)
+    for number, case in enumerate(cases):
+        title = line([], f"case {number}: {case.id}")
+        memory += ["", title, *(line(*row) for row in _rows(notation, command, case))]
+        steps += ["", title, *(line(notation.limbs(n, v), n) for n, v in case.steps.items())]
+
+    def words(fields: Iterable[str]) -> int:
+        return sum(len(notation.limbs(field, 0)) for field in fields)
+
+    modulus = subject.machine.datapath.field.modulus
+    testbench = _Template(Path(__file__).with_name("testbench.v").read_text()).substitute(
+        header="\n".join(header[:4]),
+        module=re.sub(r"\W", "_", subject.name),
+        file=json.dumps(path.name, ensure_ascii=False),
+        width=width,
+        cases=len(cases),
+        input_words=words(command.inputs),
+        outputs=len(command.outputs),
+        output_words=words(list(command.outputs)[:1]),
+        big=int(notation.layout.word_order == "big"),
+        comparison=_comparison(vectors.operation, command),
+        modulus=f"{modulus.bit_length()}'h{modulus:x}",
+        patience=patience_for(command),
+    )
+    written = {path: "\n".join(memory) + "\n", testbench_path(path): testbench}
+    if any(case.steps for case in cases):
+        written[path.with_name(f"{path.stem}_steps{path.suffix}")] = "\n".join(steps) + "\n"
+    return written
+
+
+def _comment(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _rows(notation: Notation, command: Command, case: Case) -> list[tuple[list[int], str]]:
+    """A request and its response. Zeros stand for missing outputs, so all cases are as long."""
+    status = Status.INFINITY if case.outputs == INFINITY else Status.OK
+    status = Status.REFUSED if case.reject else status
+    outputs = dict.fromkeys(command.outputs, 0) if status else case.outputs or {}
+    if lacking := command.outputs.keys() - outputs.keys():
+        raise ValueError(f"case {case.id!r} gives no {', '.join(sorted(lacking))} to compare with")
+    return [
+        ([command.code], "command"),
+        *((notation.limbs(name, case.inputs[name]), name) for name in command.inputs),
+        ([status], "status"),
+        *((notation.limbs(name, outputs[name]), f"out_{name}") for name in command.outputs),
+    ]
+
+
+def _comparison(operation: Operation, command: Command) -> str:
+    """The name of the test bench's rule that matches `operation.normalise`."""
+    if isinstance(operation, UnitOperation):
+        return "BELOW_2P" if operation.is_redundant else "EQUAL"
+    ones, twos = (operation.normalise(dict.fromkeys(command.outputs, n)) for n in (1, 2))
+    return "PROJECTIVE" if ones == twos else "EQUAL"
