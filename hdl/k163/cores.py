@@ -7,6 +7,14 @@ from .machines import postprocessor, precomputation
 from .parameters import KoblitzParameters
 from .pipeline import Pipeline
 
+#: For each stage, a signal that is high while it computes.
+BUSY = {
+    "converter": "converter.busy",
+    "precompute": "precompute.sequencer.running",
+    "main": "main.loop.busy",
+    "post": "post.sequencer.running",
+}
+
 
 def _labels(curve: KoblitzParameters, prefix: str) -> dict[str, Label]:
     loop = f"{prefix}main.loop"
@@ -14,7 +22,8 @@ def _labels(curve: KoblitzParameters, prefix: str) -> dict[str, Label]:
     elements["sum.Z"] = f"{loop}.multiplier1.held_b"
     elements |= {f"addend.{name}": f"{loop}.{name}" for name in "xy"}
     elements |= {f"product{i}": f"{loop}.multiplier{i}.product" for i in range(1, 5)}
-    labels = {"round": Label(f"{loop}.round")}
+    labels = {stage: Label(prefix + signal) for stage, signal in BUSY.items()}
+    labels["round"] = Label(f"{loop}.round")
     return labels | {name: Label(signal, curve.field) for name, signal in elements.items()}
 
 

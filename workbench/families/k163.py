@@ -13,6 +13,7 @@ from ...hdl.microcode.processor import Processor
 from ...hdl.pins import Netlist
 from ...hdl.units.binary_field import DigitSerial
 from ...reference import k163
+from ..fields import sage
 from ..operation import INFINITY, Operation, Values
 from ..published import Published
 
@@ -55,7 +56,7 @@ class ScalarMultiplication(Operation):
             if point.is_zero():
                 raise ValueError("P must not be the point at infinity, which has no x and y")
             point = point.xy()
-        if any(getattr(part, "parent", type)() is not self.curve.field for part in point):
+        if any(sage().parent(part) is not self.curve.field for part in point):
             raise TypeError(f"the coordinates of P must lie in GF(2^{self.curve.m})")
         return {axis: int(part.to_integer()) for axis, part in zip("xy", point, strict=True)}
 

@@ -7,25 +7,22 @@ from matplotlib.patches import Patch
 
 from ...hdl.integers import integer
 from ...hdl.k163.accumulator import PRODUCTS
+from ...hdl.k163.cores import BUSY
 from ..families.k163_balance import STAGES, Projection
 from ..simulation import Simulation
-from .style import BLUE, COLOURS, GREEN, GREY, RED, Figure, figure
+from .style import BLUE, COLOURS, GREEN, GREY, ORANGE, PINK, RED, YELLOW, Figure, figure
 
-_BUSY = {
-    "converter": "converter.busy",
-    "precompute": "precompute.sequencer.running",
-    "main": "main.loop.busy",
-    "post": "post.sequencer.running",
-}
 #: These belong to the addition that a round starts; the others, to the one that it finishes.
 _FIRST_HALF = ("m1", "m2", "m3")
-_MOST_ROUNDS = 7
+#: Colours for things that follow one another. They stay distinct when drawn pale.
+_TURNS = (BLUE, ORANGE, GREEN, PINK, GREY, YELLOW)
+_MOST_ROUNDS = len(_TURNS) - 1
 
 
 def stage_spans(sim: Simulation) -> dict[str, list[tuple[int, int]]]:
     """For each stage of a simulated k163, the (start, stop) of its work on each request."""
-    trace = sim.trace(_BUSY.values())
-    edges = {stage: np.flatnonzero(np.diff(trace[signal])) + 1 for stage, signal in _BUSY.items()}
+    trace = sim.trace(BUSY.values())
+    edges = {stage: np.flatnonzero(np.diff(trace[signal])) + 1 for stage, signal in BUSY.items()}
     return {
         stage: [(int(start), int(stop)) for start, stop in cycles.reshape(-1, 2)]
         for stage, cycles in edges.items()
@@ -37,13 +34,13 @@ def draw_stages(sim: Simulation) -> Figure:
     made, axes = figure(10, 2.9)
     for row, spans in enumerate(stage_spans(sim).values()):
         for number, (start, stop) in enumerate(spans):
-            colour = COLOURS[number % len(COLOURS)]
+            colour = _TURNS[number % len(_TURNS)]
             axes.barh(row, stop - start, 0.7, start, color=colour, alpha=0.55, edgecolor="white")
             axes.text((start + stop) / 2, row, str(number + 1), ha="center", va="center")
     for response in sim.responses():
-        axes.plot(response.end, len(_BUSY) - 0.25, "v", color="black", clip_on=False)
-    axes.set_yticks([*range(len(_BUSY)), len(_BUSY) - 0.25], [*_BUSY, "response"])
-    axes.set(xlim=(0, None), ylim=(len(_BUSY) + 0.1, -0.6), xlabel="cycle")
+        axes.plot(response.end, len(BUSY) - 0.25, "v", color="black", clip_on=False)
+    axes.set_yticks([*range(len(BUSY)), len(BUSY) - 0.25], [*BUSY, "response"])
+    axes.set(xlim=(0, None), ylim=(len(BUSY) + 0.1, -0.6), xlabel="cycle")
     axes.set_title("Requests, by number, in the stages of the simulated core")
     return made
 
@@ -67,7 +64,7 @@ def draw_interleaving(sim: Simulation, first: int = 5, rounds: int = 4) -> Figur
             addition = round_[slot] - (name not in _FIRST_HALF)
             # The first round only loads a point, and the last has no addition left to start.
             if 1 <= addition < round_[-1]:
-                colour = colours.setdefault(addition, COLOURS[addition % len(COLOURS)])
+                colour = colours.setdefault(addition, _TURNS[addition % len(_TURNS)])
                 left = trace.start + slot
                 axes.barh(row, cycles, 0.8, left, color=colour, alpha=0.55, edgecolor="white")
                 axes.text(left + cycles / 2, row, f"$m_{name[1]}$", ha="center", va="center")
