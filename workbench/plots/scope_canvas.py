@@ -83,7 +83,7 @@ def _length(nodes: list[Any]) -> int:
 
 
 def _tex(nodes: list[Any]) -> str:
-    forms = {"var": r"\mathit", "name": r"\mathrm", "sub": "_", "sup": "^", "bar": r"\overline"}
+    forms = {"var": r"\mathit", "name": r"\mathrm", "sub": "_", "sup": "{}^", "bar": r"\overline"}
     return "".join(
         re.sub(r"[\\${}^_#%~&']", "", node).replace("−", "-").replace("·", r"{\cdot}")
         if isinstance(node, str)

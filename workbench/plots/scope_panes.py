@@ -12,7 +12,7 @@ from .scope_canvas import CHARACTER, DIM, INK, RULE, Canvas, Data, fit, tint
 from .style import BLUE, GREEN, ORANGE, RED
 
 Frame = Mapping[str, Data]
-_GUTTER, _RULER, _LANE, _STRIP, _ROW, _LINE, _CELL = 124, 16, 15, 9, 28, 19, 15
+_GUTTER, _RULER, _LANE, _STRIP, _ROW, _LINE, _CELL = 140, 16, 15, 9, 28, 19, 15
 _REGISTER_COLUMNS, _MOST_REGISTERS, _UNIT = 3, 90, 42
 _MONO = {"family": "monospace", "fontsize": 7}
 
@@ -40,7 +40,9 @@ def _timeline(canvas: Canvas, frame: Frame) -> None:
     for lane in run["lanes"]:
         bottom, spans = top + _lane_height(lane), lane["spans"]
         boxes = [(at(s["start"]), top, max(at(s["stop"]) - 1, at(s["start"]) + 1)) for s in spans]
-        for parity, share in enumerate([0.17, 0.33] if not lane["name"] else [0.6, 0.6]):
+        for parity, share in enumerate(
+            [0.6, 0.6] if lane["name"] or lane.get("thin") else [0.17, 0.33]
+        ):
             canvas.boxes([(*box, bottom - 1) for box in boxes[parity::2]], tint(BLUE, share))
         canvas.lines([[(at(t), bottom - 1), (at(t), bottom - 4)] for t in lane["ticks"]], BLUE)
         canvas.text(8, (top + bottom) / 2, lane["name"])
@@ -247,13 +249,13 @@ def _datapath(canvas: Canvas, frame: Frame) -> None:
 
 def _datapath_facts(frame: Frame) -> str:
     digit = frame["moment"]["datapath"]["digit"]
-    recoder = "" if digit is None else f" · recoder's digit {digit}"
+    recoder = "" if digit is None else f" · the recoder offers {digit}"
     return f"RAM {frame['run']['ram']}, last write in green{recoder}"
 
 
 def _position(frame: Frame) -> str:
     cycle = f"cycle {frame['moment']['cycle']:,} of {frame['run']['length']:,}"
-    return " · ".join(filter(None, [cycle, frame["moment"]["position"]]))
+    return " · ".join(filter(None, [cycle, frame["moment"]["phase"], frame["moment"]["position"]]))
 
 
 class Painter(NamedTuple):

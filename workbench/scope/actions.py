@@ -141,8 +141,8 @@ def _listed(setting: str) -> str:
 
 
 @_action
-def _machine(scope: Scope, path: str) -> None:
-    scope.machine, scope.selection = path, None
+def _machine(scope: Scope, path: str | bool) -> None:
+    scope.machine = path
 
 
 @_action

@@ -52,6 +52,7 @@ class Frames:
             "signals": choices(run),
             "machines": list(run.readouts),
             "machine": run.machine,
+            "labelled": bool(run.labels),
             "flips": [flip.cycle for flip in run.flips],
             "microcoded": run.microcoded,
         }
@@ -85,7 +86,7 @@ class Frames:
         panes = [pane for pane in available if pane in view.panes]
         moment: Data = {
             "cycle": cycle,
-            "position": timeline_pane.position(run, cycle),
+            **timeline_pane.position(run, cycle),
             "panes": panes,
             "available": list(available),
         }

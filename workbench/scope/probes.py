@@ -46,7 +46,9 @@ class Probe:
         datapath, prefix = run.readout.datapath, run.readout.prefix
         ports = [datapath.port_names[datapath.write_port(i)] for i in range(datapath.write_ports)]
         signals = [f"{prefix}{port}_{end}" for port in ports for end in ("write", "address")]
-        trace, cycles = run.trace(signals, start, stop), {flip.cycle for flip in run.flips}
+        trace = run.trace(signals, start, stop)
+        flips = (flip for flip in run.flips if flip.path == f"{prefix}ram")
+        cycles = {flip.cycle for flip in flips if flip.row // datapath.words == self.register}
         last_row = (self.register + 1) * datapath.words - 1
         for strobe, address in zip(signals[::2], signals[1::2], strict=True):
             hits = np.flatnonzero(trace[strobe] & (trace[address] == last_row))
@@ -99,6 +101,6 @@ def default_signals(run: Run) -> list[str]:
         pins = [f"{bus}_axis_{pin}" for bus in "sm" for pin in ("tvalid", "tdata")]
         return list(run.labels)[:_DEFAULT_LABELS] or pins
     first, *others = run.readout.datapath.names
-    names = [f"{first}.{port}" for port in ("start", "a", "b", "result")]
-    names += [f"{unit}.result" for unit in others]
-    return [name for name in names if run.simulation.readable(run.readout.prefix + name)][:8]
+    ports = ("start", "a", "b", "result")[len(others) > 1 :]
+    names = [f"{first}.{port}" for port in ports] + [f"{unit}.result" for unit in others[:2]]
+    return [name for name in names if run.simulation.readable(run.readout.prefix + name)]

@@ -26,7 +26,7 @@ class Selection(NamedTuple):
 class Run:
     """It explores the whole run, and is replaced when the faults or the machine change."""
 
-    def __init__(self, simulation: Simulation, machine: str) -> None:
+    def __init__(self, simulation: Simulation, machine: str | bool) -> None:
         self.simulation, self.machine = simulation, machine
         self.flips = list(simulation.replay.flips)
         self.length = simulation.length
@@ -45,11 +45,12 @@ class Run:
 
     @property
     def microcoded(self) -> bool:
-        return bool(self.readouts)
+        """Whether a machine is on show."""
+        return self.machine in self.readouts
 
     @property
     def readout(self) -> Readout:
-        return self.readouts[self.machine]
+        return self.readouts[str(self.machine)]
 
     def sheet(self, routine: str) -> Sheet:
         if routine not in self._sheets:

@@ -35,6 +35,7 @@ def overview(sheet: Sheet) -> Data:
         "bound": schedule.lower_bound,
         "chain": chain + schedule.datapath.words - 1,
         "method": schedule.method,
+        "overlaps": schedule.routine.overlap,
         "blocked": blocked,
         "busy": [round(100 * sum(b - a for a, b in spans) / schedule.period) for spans in blocked],
     }

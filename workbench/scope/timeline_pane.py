@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from .run import Run
@@ -10,14 +11,16 @@ from .text import Data
 #: More phases than this are merged with their neighbours.
 _MOST_SPANS = 60
 _MOST_TICKS = 300
+#: A longer pause before a program's first routine is the wait for another request.
+_LONGEST_JUMP = 16
 _MOST_REQUEST_LANES = 12
 _MOST_FLAG_LANES = 6
 _MOST_FLAG_CYCLES = 2**20
 
 
 def lanes(run: Run) -> list[Data]:
-    """A machine's phases, or the labelled flags of a core without one; and then the requests."""
-    found = [_phases(run)] if run.microcoded else _flags(run)
+    """The phases of the machine on show, or else the flags and machines; then the requests."""
+    found = [_phases(run)] if run.microcoded else _flags(run) + _machines(run)
     if len(run.simulation.requests) > 1 or not found:
         found += _requests(run)
     return found
@@ -28,25 +31,44 @@ def _span(name: str, start: int, stop: int) -> Data:
 
 
 def _phases(run: Run) -> Data:
-    timeline, marks, ticks = run.readout.timeline, [("input", 0)], []
+    alone = run.machine == ""
+    timeline, marks, ticks = run.readout.timeline, [("input" if alone else "waiting", 0)], []
     opening, reached = None, 0
     for call in timeline.calls:
         name = call.phase or call.name
         opening = opening or call.name
-        if call.name == opening and reached and _answered_between(run, reached, call.start):
-            marks.append(("output, input", reached))
+        if call.name == opening and reached and call.start - reached > _LONGEST_JUMP:
+            marks.append(("waiting", reached))
         if name != marks[-1][0]:
             marks.append((name, call.start))
         if call.schedule.period * _MOST_TICKS >= run.length:
             ticks.append(call.start)
         reached = call.stop
-    marks += [("output", min(reached, run.length))] * bool(reached) + [("", run.length)]
+    marks += [("output" if alone else "waiting", min(reached, run.length))] * bool(reached) + [
+        ("", run.length)
+    ]
     spans = [_span(name, start, stop) for (name, start), (_, stop) in pairwise(marks)]
     return {"name": "", "spans": _merged(spans, run.length), "ticks": ticks}
 
 
-def _answered_between(run: Run, start: int, stop: int) -> bool:
-    return any(start <= response.end < stop for response in run.simulation.replay.responses)
+def _machines(run: Run) -> list[Data]:
+    """When each machine is at work."""
+    found = []
+    for path, readout in list(run.readouts.items())[:_MOST_FLAG_LANES]:
+        spans = _joined(((call.start, call.stop) for call in readout.timeline.calls), run.length)
+        found.append({"name": path or "machine", "spans": spans, "ticks": []})
+    return found
+
+
+def _joined(stretches: Iterable[tuple[int, int]], length: int) -> list[Data]:
+    """Nameless spans, without the gaps that are too small to see."""
+    spans: list[Data] = []
+    for start, stop in stretches:
+        if spans and (start - spans[-1]["stop"]) * _MOST_TICKS < length:
+            spans[-1]["stop"] = stop
+        else:
+            spans.append(_span("", start, stop))
+    return spans
 
 
 def _merged(spans: list[Data], length: int) -> list[Data]:
@@ -75,12 +97,8 @@ def _flags(run: Run) -> list[Data]:
     flags = flags[:_MOST_FLAG_LANES]
     trace, found = run.trace([path for _, path in flags], 0, run.length), []
     for name, path in flags:
-        spans: list[Data] = []
-        for (start, high), (stop, _) in pairwise([*trace.changes(path), (run.length, 0)]):
-            if high and spans and (stop - spans[-1]["start"]) * _MOST_TICKS < run.length:
-                spans[-1]["stop"] = stop
-            elif high:
-                spans.append(_span("", start, stop))
+        levels = pairwise([*trace.changes(path), (run.length, 0)])
+        spans = _joined(((start, stop) for (start, high), (stop, _) in levels if high), run.length)
         found.append({"name": name, "spans": spans, "ticks": []})
     return found
 
@@ -94,20 +112,19 @@ def _requests(run: Run) -> list[Data]:
             free[0].append(span)
         elif len(rows) < _MOST_REQUEST_LANES:
             rows.append([span])
-    thin = run.microcoded or len(rows) > 4
+    thin = len(rows) > 4 or run.microcoded
     return [{"name": "", "spans": row, "ticks": [], "thin": thin} for row in rows]
 
 
-def position(run: Run, cycle: int) -> str:
-    """Where the cursor is, in words: "main loop · loop, round 17 of 64"."""
+def position(run: Run, cycle: int) -> Data:
+    """Where the cursor is, in words: the phase "main loop", and "loop, round 17 of 64"."""
+    phase = words = ""
     if cycle == run.length:
-        return "finished" if run.simulation.replay.end is not None else "the core never answers"
-    if not run.microcoded:
-        return ""
-    timeline = run.readout.timeline
-    if not (active := timeline.active(cycle)):
-        begun = timeline.begun(cycle)
-        return "input" if not begun else "between routines" if timeline.calls[begun:] else "output"
-    call, total = active[-1], len(timeline.named(active[-1].name))
-    routine = call.name + (f", round {call.number} of {total}" if total > 1 else "")
-    return f"{call.phase} · {routine}" if call.phase not in ("", call.name) else routine
+        words = "finished" if run.simulation.replay.end is not None else "the core never answers"
+    elif run.microcoded and (active := run.readout.timeline.active(cycle)):
+        call, total = active[-1], len(run.readout.timeline.named(active[-1].name))
+        phase = call.phase if call.phase != call.name else ""
+        words = call.name + (f", round {call.number} of {total}" if total > 1 else "")
+    elif run.microcoded:
+        words = "no routine is running"
+    return {"phase": phase, "position": words}

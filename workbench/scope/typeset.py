@@ -19,7 +19,7 @@ _SUM, _PRODUCT, _POWER, _ATOM = range(4)
 def name(label: str) -> Nodes:
     """X2 and x_top gain a subscript, tau becomes Greek, and e' keeps its prime."""
     stem, prime, count = label.partition("'")
-    primes = ["′" * min(int(count or 1), 3) if count.isdigit() or not count else count] * len(prime)
+    primes: Nodes = [{"": "′", "2": "′′"}.get(count, ["sup", f"({count})"])] if prime else []
     found = re.fullmatch(r"([^\W\d_]+)[_.]?(.*)", stem)
     if not found:
         return [["name", label]]
@@ -61,7 +61,9 @@ def _expression(term: Term) -> tuple[Nodes, int]:
         case "add" if _is_zero(right):  # a copy
             return _operand(left, _SUM), _SUM
         case "add" if left is right:
-            return ["2", *_operand(left, _POWER)], _PRODUCT
+            doubled = _operand(left, _POWER)
+            short = doubled[0] == "(" or (doubled[0][0] == "var" and len(doubled[0][1]) <= 2)
+            return ["2" if short else "2·", *doubled], _PRODUCT
         case "add":
             return [*_operand(left, _SUM), " + ", *_operand(right, _PRODUCT)], _SUM
         case "sub" if _is_zero(left):
@@ -69,7 +71,9 @@ def _expression(term: Term) -> tuple[Nodes, int]:
         case "sub":
             return [*_operand(left, _SUM), " − ", *_operand(right, _PRODUCT)], _SUM
         case "mul" if left is right:
-            return [*_operand(left, _ATOM), ["sup", "2"]], _POWER
+            base = _operand(left, _ATOM)
+            raised = base[0] != "(" and any(node[0] == "sup" for node in base)
+            return [*(["(", *base, ")"] if raised else base), ["sup", "2"]], _POWER
         case "mul":
             return [*_operand(left, _PRODUCT), "·", *_operand(right, _POWER)], _PRODUCT
         case "conjugate":

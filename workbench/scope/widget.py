@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -38,7 +38,7 @@ class Scope(anywidget.AnyWidget):
     signals      the waveform's rows: signals, labelled registers or variables
     panes        those on show, of "math", "schedule", "waveform" and "datapath"
     breakpoints  such as "inversion", "loop #17", "X", "sequencer.digit == 3", or functions of `sim`
-    machine      the path of the machine on show, in a core that has several
+    machine      the path of the machine on show; or False, for the labelled registers alone
     """
 
     _esm = assets.script()
@@ -57,7 +57,7 @@ class Scope(anywidget.AnyWidget):
         select: str | None = None,
         panes: Any = PANES,
         breakpoints: Any = (),
-        machine: str | None = None,
+        machine: str | bool | None = None,
     ) -> None:
         self.simulation = simulation
         self.selection: Selection | None = None
@@ -69,22 +69,25 @@ class Scope(anywidget.AnyWidget):
         self._holds, self._serial, self._reply = 1, 0, ""
         self._drawn_at, self._due, self._hidden = 0.0, False, False
         super().__init__(_view_count=0, layout={"width": "100%"})
-        try:
-            first = next(iter(simulation.core.design.machines), "")
-            self.machine = first if machine is None else machine
-            self.signals = default_signals(self.run) if signals is None else signals
-            self.zoom = self._default_zoom() if zoom is None else zoom
-            self.panes, self.breakpoints = panes, breakpoints
-            self.cycle = simulation.cycle if cycle is None else cycle
-            self.start = max(0, self.cycle - self.zoom // 4) if start is None else start
-            self.select(select)
-        except (ValueError, TypeError):
-            self.close()
-            raise
+        first = next(iter(simulation.core.design.machines), False)
+        self.machine = first if machine is None else machine
+        self._defaults = tuple(default_signals(self.run))
+        self.signals = self._defaults if signals is None else signals
+        self.zoom = self._default_zoom() if zoom is None else zoom
+        self.panes, self.breakpoints = panes, breakpoints
+        self.cycle = simulation.cycle if cycle is None else cycle
+        self.start = max(0, self.cycle - self.zoom // 4) if start is None else start
+        self.select(select)
         simulation.followers.add(self)
         self.on_msg(self._receive)
         self._holds = 0
         self._draw()
+        self.open()
+
+    def open(self) -> None:
+        """The browser hears of a scope only once its settings have been accepted."""
+        if self._serial:
+            super().open()
 
     @property
     def run(self) -> Run:
@@ -103,7 +106,7 @@ class Scope(anywidget.AnyWidget):
             return 96
         datapath = self.run.readout.datapath
         longest = max(unit.latency for unit in datapath.units) + datapath.words + 1
-        return min(MOST_ZOOM, max(24, 3 * longest))
+        return min(MOST_ZOOM, max(24, (3 if datapath.words == 1 else 2) * longest))
 
     @traitlets.validate(*_SETTINGS)
     def _check(self, proposal: Any) -> Any:
@@ -113,8 +116,8 @@ class Scope(anywidget.AnyWidget):
         if name in ("cycle", "start"):
             return min(integer(name, value, 0), self.run.length)
         if name == "machine":
-            paths = list(self.simulation.core.design.machines) or [""]
-            if value not in paths:
+            paths = list(self.simulation.core.design.machines)
+            if value is not False and value not in paths:
                 raise ValueError(f"there is no machine {value!r}; the paths are {paths}")
             return value
         values = (value,) if isinstance(value, str) or callable(value) else tuple(value)
@@ -133,6 +136,16 @@ class Scope(anywidget.AnyWidget):
                 self.simulation.goto(self.cycle)
             if change.name in ("cycle", "zoom") and self.start is not None:
                 self._reveal_cursor()
+            if change.name == "machine" and self.signals is not None:
+                self._adapt_to_machine()
+
+    def _adapt_to_machine(self) -> None:
+        """Drop the names that meant something only in the machine before."""
+        run, untouched = self.run, self.signals == self._defaults
+        self._defaults, self.selection = tuple(default_signals(run)), None
+        kept = [name for name in self.signals if _accepts(probes, run, [name])]
+        self.signals = self._defaults if untouched or not kept else kept
+        self.breakpoints = [b for b in self.breakpoints if _accepts(breakpoints.parse, run, b)]
 
     def _reveal_cursor(self) -> None:
         if self.cycle >= self.start + self.zoom:
@@ -173,7 +186,8 @@ class Scope(anywidget.AnyWidget):
             self._current()  # a later change of faults withdraws the report, not an earlier one
             self.report, self.notice = report, actions.verdict(report)
             if difference := report.difference:
-                self.machine = difference.machine or self.machine
+                if difference.machine in self.run.readouts:
+                    self.machine = difference.machine
                 self.cycle = difference.cycle
                 self.start = max(0, self.cycle - 3 * self.zoom // 4)
                 self.selection = Selection("term", difference.variable) if difference.unit else None
@@ -189,7 +203,7 @@ class Scope(anywidget.AnyWidget):
             settings["panes"] = list(self.panes)
         if written := [each for each in self.breakpoints if isinstance(each, str)]:
             settings["breakpoints"] = written
-        if len(self.run.readouts) > 1:
+        if self.machine != next(iter(self.run.readouts), False):
             settings["machine"] = self.machine
         return f"sim.scope({', '.join(f'{name}={value!r}' for name, value in settings.items())})"
 
@@ -266,6 +280,14 @@ class Scope(anywidget.AnyWidget):
         bundle, metadata = super()._repr_mimebundle_(**options)
         picture, size = self.figure()._repr_png_()
         return bundle | {"image/png": picture}, metadata | {"image/png": size}
+
+
+def _accepts(check: Callable[..., Any], *arguments: Any) -> bool:
+    try:
+        check(*arguments)
+    except ValueError:
+        return False
+    return True
 
 
 def _event_loop() -> asyncio.AbstractEventLoop | None:

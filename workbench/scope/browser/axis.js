@@ -1,7 +1,7 @@
 // The axis of cycles that the schedule and the waveform share, and the mouse on it.
-import { grouped, paint, svg } from "./dom.js";
+import { fitName, grouped, nameWidth, paint, svg } from "./dom.js";
 
-export const GUTTER = 124;
+export const GUTTER = 140;
 // Room for a scroll bar, so that one does not shift a pane against the other.
 const MARGIN = 16;
 const DRAG_PIXELS = 4;
@@ -19,10 +19,22 @@ export function scaleOf({ start, stop }, outerWidth) {
   return { start, stop, width, step, ticks, at, within };
 }
 
-export function ruler(picture, scale) {
-  const fits = (tick) => scale.at(tick) + 7 * grouped(tick).length < scale.width;
+// The cycles' numbers. Where a routine starts, its name takes their place.
+export function ruler(picture, scale, calls = []) {
+  const flags = calls
+    .filter(({ start }) => start >= scale.start)
+    .map(({ name, start, stop }) => ({ x: scale.at(start), text: fitName(name, scale.within(stop) - scale.at(start) - 6) }))
+    .filter(({ text }) => text);
+  const fits = (tick) => {
+    const [from, to] = [scale.at(tick), scale.at(tick) + 7 * grouped(tick).length];
+    return to < scale.width && flags.every(({ x, text }) => to < x || from > x + nameWidth(text) + 4);
+  };
   const labels = scale.ticks.filter(fits).map((tick) => svg("text", { x: scale.at(tick) + 3, y: 7 }, grouped(tick)));
-  paint(picture, scale.width, 14, grid(scale, 14), labels);
+  const names = flags.map(({ x, text }) => [
+    svg("path", { class: "cs-start", d: `M${x} 0v14` }),
+    svg("text", { class: "cs-call", x: x + 4, y: 7 }, text),
+  ]);
+  paint(picture, scale.width, 14, grid(scale, 14), labels, names);
 }
 
 export function grid(scale, height) {

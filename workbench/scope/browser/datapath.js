@@ -44,9 +44,12 @@ export function datapathPane(link) {
     const tall = box.height >= 34;
     const track = tall ? { x: box.x + 5, y: box.y + 17 } : { x: box.x + 76, y: box.y + 2 };
     const [length, height] = [box.x + box.width - 5 - track.x, Math.min(22, box.y + box.height - track.y - (tall ? 4 : 2))];
-    const width = Math.min(96, length / Math.min(1 + unit.latency / unit.interval, 2 * unit.lanes));
-    const chips = held.map(({ key, name, label, meaning, progress }) => {
-      const x = track.x + progress * (length - width);
+    const width = Math.min(96, length / Math.max(3.6, held.length));
+    let taken = 0;
+    const chips = held.map(({ key, name, label, meaning, progress }, index) => {
+      // Each stands as far along as it has come, unless that would cover a neighbour.
+      const x = track.x + Math.min(Math.max(progress * (length - width), taken), length - (held.length - index) * width);
+      taken = x - track.x + width;
       return svg(
         "g",
         { class: classes("cs-bar cs-flying", chosen.has(key) && "cs-selected"), "data-name": name, onclick: () => link.send("pick", { kind: "term", name }) },
@@ -96,7 +99,7 @@ export function datapathPane(link) {
 
   function update({ run, moment: { datapath, selected } }, changed) {
     everything.checked = datapath.everything;
-    const digit = datapath.digit === null ? "" : ` · recoder's digit ${datapath.digit}`;
+    const digit = datapath.digit === null ? "" : ` · the recoder offers ${datapath.digit}`;
     setText(facts, `RAM ${run.ram} · ROM row ${datapath.row}${digit}`);
     fillRegisters(datapath.registers, selected, changed.cycle);
     drawDiagram(run.units, datapath, selected);

@@ -11,8 +11,9 @@ import { waveformPane } from "./waveform.js";
 
 const FRAME_PARTS = ["run", "routine", "window", "moment"];
 const MOMENT_PARTS = ["cycle", "panes", "selected", "notice", "breakpoints"];
-// On a larger full screen everything grows, so that the back row can read it.
-const DESIGN_SIZE = { width: 1280, height: 680 };
+// Beyond this size everything grows: a little in a notebook, and fully for the back row of a lecture.
+const DESIGN_SIZE = { width: 1180, height: 640 };
+const NOTEBOOK_ZOOM = 1.2;
 
 function changesBetween(before, frame) {
   const changed = {};
@@ -74,7 +75,8 @@ function renderScope({ model, el }) {
 
   const observer = new ResizeObserver(() => {
     const scale = Math.min(root.clientWidth / DESIGN_SIZE.width, root.clientHeight / DESIGN_SIZE.height);
-    sheet.style.zoom = document.fullscreenElement === root ? Math.max(1, scale) : 1;
+    const projected = document.fullscreenElement === root || root.closest(".curvescope-stage");
+    sheet.style.zoom = Math.max(1, projected ? scale : Math.min(scale, NOTEBOOK_ZOOM));
     draw(true);
   });
   observer.observe(root);

@@ -2,6 +2,7 @@
 import { classes, html, pane, reveal, setText, show } from "./dom.js";
 
 const MATH_TAGS = { var: "i", name: "span", sub: "sub", sup: "sup", bar: "span" };
+const ALIGNED_PIXELS = 42;
 
 function typeset(nodes) {
   return nodes.map((node) =>
@@ -34,6 +35,10 @@ export function mathPane(link) {
     setText(subject, routine.name ?? "");
     const caption = formulas.length > 0 && labels.length > 0 && html("h6", {}, "Labelled registers");
     show(body, formulas.map(({ row }) => row), caption, labels.map(({ row }) => row));
+    // Equals signs line up, but for those after a very long name.
+    body.style.setProperty("--left", 0);
+    const widths = [...body.querySelectorAll(".cs-left")].map((left) => left.offsetWidth + 1);
+    body.style.setProperty("--left", `${Math.max(0, ...widths.filter((width) => width <= ALIGNED_PIXELS))}px`);
   }
 
   function update(frame, changed) {

@@ -2,7 +2,8 @@
 import { GUTTER, cursorColumn, plot, ruler, scaleOf, steer } from "./axis.js";
 import { classes, fitName, grouped, html, paint, pane, setText, svg } from "./dom.js";
 
-const LANE_LEAST = 13;
+const LANE_LEAST = 10;
+const LANE_WANTED = 14;
 const LANE_MOST = 24;
 // Below each unit's lanes: the strip that shows when it is blocked, and a gap.
 const STRIP = 4;
@@ -14,7 +15,7 @@ export function schedulePane(link) {
   const swatch = (kind, text) => html("span", { class: `cs-key cs-key-${kind}` }, text);
   const figures = [html("span"), swatch("bound"), swatch("critical")];
   const facts = html("span", { class: "cs-facts" }, figures);
-  const legend = html("span", { class: "cs-legend" }, swatch("blocked", "unit blocked"), swatch("idle", "idle"));
+  const legend = html("span", { class: "cs-legend" }, swatch("blocked", "blocked"), swatch("idle", "idle"));
   const { element, body } = pane("schedule", "Schedule", facts, legend);
   const overview = svg("svg", { class: "cs-overview" });
   const axis = svg("svg", { class: "cs-ruler" });
@@ -82,11 +83,8 @@ export function schedulePane(link) {
 
   function drawCall({ name, start, stop, bound }, height, alone) {
     const [from, to] = [scale.within(start), scale.within(stop)];
-    const line = (cycle, kind, text) => [
-      svg("path", { class: kind, d: `M${scale.at(cycle)} 0v${height}` }),
-      to - from > 16 && svg("text", { class: "cs-upright", transform: `translate(${scale.at(cycle) + (kind === "cs-start" ? 7 : -7)} ${height / 2}) rotate(-90)` }, fitName(text, height)),
-    ];
-    if (!alone) return [line(start, "cs-start", name), line(bound, "cs-bound-mark", "lower bound")];
+    const line = (cycle, kind) => svg("path", { class: kind, d: `M${scale.at(cycle)} 0v${height}` });
+    if (!alone) return [line(start, "cs-start"), line(bound, "cs-bound-mark")];
     return svg(
       "g", { class: "cs-span" }, svg("title", {}, name),
       svg("rect", { x: from, y: 2, width: Math.max(0.5, to - from - 1), height: height - 4 }),
@@ -97,7 +95,7 @@ export function schedulePane(link) {
   function draw({ run, window, routine }) {
     const units = run.units.map((unit, index) => ({ ...unit, lanes: window.lanes[index] }));
     scale = scaleOf(window, element.clientWidth);
-    ruler(axis, scale);
+    ruler(axis, scale, window.bars ? window.calls : []);
     if (routine.name) drawOverview(routine);
     const lanes = units.reduce((sum, unit) => sum + unit.lanes, 0);
     const free = body.clientHeight - units.length * (STRIP + UNIT_GAP);
@@ -106,6 +104,7 @@ export function schedulePane(link) {
     top = units.map((unit) => (height += unit.lanes * lane + STRIP + UNIT_GAP) - unit.lanes * lane - STRIP - UNIT_GAP + 1);
     height = Math.floor(height);
     drawn = (window.bars ?? []).map((bar) => [bar, drawBar(bar)]);
+    picture.classList.toggle("cs-tight", lane < 12.5);
     arrows = svg("g");
     cursor = cursorColumn(scale, height);
     const hint = !window.bars && !window.calls.length && svg("text", { class: "cs-dim", x: GUTTER + 12, y: height / 2 }, "Zoom in to see routines and operations.");
@@ -151,7 +150,7 @@ export function schedulePane(link) {
     highlight(moment);
     if (!routine.name) return;
     setText(figures[0], `${grouped(routine.period)} cycles`);
-    setText(figures[1], `lower bound ${grouped(routine.bound)}`);
+    setText(figures[1], `lower bound ${grouped(routine.bound)}${routine.overlaps && routine.bound < routine.chain ? " with overlap" : ""}`);
     setText(figures[2], `critical path ${grouped(routine.chain)}`);
     facts.title = `${routine.name}: ${routine.method} schedule`;
     const clamp = (cycle) => overviewAt(Math.min(Math.max(cycle - moment.began, 0), routine.length));
@@ -160,6 +159,7 @@ export function schedulePane(link) {
     overviewWindow.setAttribute("width", clamp(window.stop) - clamp(window.start));
   }
 
-  const wanted = ({ run }) => run.units.reduce((sum, unit) => sum + unit.lanes * (LANE_LEAST + 1) + STRIP + UNIT_GAP, SCHEDULE_CHROME);
+  const needs = (units, pitch) => units.reduce((sum, unit) => sum + unit.lanes * pitch + STRIP + UNIT_GAP, SCHEDULE_CHROME);
+  const wanted = ({ run }) => Math.max(needs(run.units, LANE_LEAST), Math.min(needs(run.units, LANE_WANTED), 200));
   return { element, update, wanted };
 }

@@ -6,10 +6,11 @@ const LANE_NAMES = 104;
 export function timelinePane(link) {
   let frame, toPixel, left, width, cursor, visible;
   const core = html("span");
-  const position = html("span", { class: "cs-position" });
+  const phase = html("span");
+  const position = html("div", { class: "cs-position" });
   const picture = svg("svg", { "aria-label": "Timeline" });
   const holder = html("div", { class: "cs-track" }, picture);
-  const element = html("div", { class: "cs-timeline" }, html("div", { class: "cs-where" }, core, position), holder);
+  const element = html("div", { class: "cs-timeline" }, html("div", { class: "cs-where" }, html("div", {}, core, phase), position), holder);
 
   function jump(event) {
     const box = picture.getBoundingClientRect();
@@ -29,7 +30,7 @@ export function timelinePane(link) {
     const text = name.length <= room ? name : room >= 5 && `${name.slice(0, room - 1)}…`;
     return svg(
       "g",
-      { class: classes("cs-span", index % 2 && "cs-odd", !name && "cs-flag"), "data-name": name },
+      { class: classes("cs-span", index % 2 && "cs-odd", (!name || height < 10) && "cs-flag"), "data-name": name },
       svg("title", {}, `${name}${name && ": "}cycles ${grouped(start)} to ${grouped(stop - 1)}`),
       svg("rect", { x, y, width: Math.max(1, pixels - 1), height: height - 1, rx: 2 }),
       height > 10 && text && svg("text", { x: x + pixels / 2, y: y + Math.min(height / 2, 10) }, text),
@@ -59,18 +60,22 @@ export function timelinePane(link) {
     paint(picture, width, bottom + 2, drawn, visible, marks, cursor);
   }
 
-  function chooser({ machines, machine }) {
-    const options = machines.map((path) => html("option", { selected: path === machine }, path));
-    const onchange = (event) => link.send("machine", { path: event.target.value });
-    return html("select", { "aria-label": "Machine", onchange }, options);
+  function chooser({ machines, machine, labelled }) {
+    if (machines.length < 2 && machine !== false) return null;
+    const paths = labelled || machine === false ? [...machines, false] : machines;
+    const name = (path) => (path === false ? "labelled registers" : path || "machine");
+    const options = paths.map((path) => html("option", { selected: path === machine }, name(path)));
+    const onchange = (event) => link.send("machine", { path: paths[event.target.selectedIndex] });
+    return paths.length > 1 && html("select", { "aria-label": "Machine", onchange }, options);
   }
 
   function update(next, changed) {
     const { run, window, moment } = (frame = next);
     if (changed.run) {
-      show(core, html("b", {}, run.core), run.machines.length > 1 && chooser(run));
+      show(core, run.core, chooser(run));
       draw(run);
     }
+    setText(phase, moment.phase && ` · ${moment.phase}`);
     setText(position, moment.position);
     position.title = moment.position;
     cursor.setAttribute("transform", `translate(${toPixel(moment.cycle)})`);

@@ -9,7 +9,7 @@ export function toolbar(link, root) {
   let frame;
   const step = (by, forwards) => link.send("step", { by, forwards });
   const zoom = (factor) => link.send("zoom", { factor });
-  const fullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
+  const fullScreen = () => (document.fullscreenElement === root ? document.exitFullscreen() : root.requestFullscreen());
 
   const play = button(icon("play"), "Play (Space)", () => player.toggle());
   const player = createPlayer(link, (playing) => {

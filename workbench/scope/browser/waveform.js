@@ -8,6 +8,20 @@ const ROW_MOST = 38;
 const ROOMY = 44;
 const TAIL = 7;
 
+// Where there is no room for each word of a value, the words share one shape and one name.
+function joinWords(segments) {
+  const joined = [];
+  for (const segment of segments) {
+    const [, stem, word] = (segment.term && segment.label.match(/^(.*)\[(\d+)\]$/)) || [];
+    const last = joined.at(-1);
+    const text = `\n[${word}] ${segment.text}`;
+    if (!stem) joined.push(segment);
+    else if (word !== "0" && last?.words && last.label === stem) Object.assign(last, { stop: segment.stop, text: last.text + text });
+    else joined.push({ ...segment, label: stem, text, words: true });
+  }
+  return joined;
+}
+
 export function waveformPane(link) {
   let scale, cursor, rows;
   const adder = entry({ class: "cs-add", placeholder: "add a signal…" }, (value) => link.send("add", { setting: "signals", value }));
@@ -42,18 +56,20 @@ export function waveformPane(link) {
     const [from, to, y] = [scale.at(start), scale.at(stop), (top + bottom) / 2];
     const slope = Math.min(3, (to - from) / 3);
     const d = `M${from} ${y}L${from + slope} ${top}H${to - slope}L${to} ${y}L${to - slope} ${bottom}H${from + slope}z`;
-    const kind = classes("cs-segment", idle && "cs-idle", label && "cs-carries", brief && "cs-brief");
+    const kind = classes("cs-segment", idle && "cs-idle", idle && scale.step < 10 && "cs-faint", label ? "cs-carries" : !idle && text === "0" && "cs-zero", brief && "cs-brief");
     return svg("path", { class: kind, d, "data-start": start }, svg("title", {}, `${label ? `${label} = ` : ""}${text}`));
   }
 
   // Name and value on one line or two, in `room` pixels: the text, and the pixels that it takes.
-  function caption({ text, label }, room, y, place) {
+  function caption({ text, label, words }, room, y, place) {
     const name = label ? fitName(label, room) : "";
     const put = (kind, dy, ...content) => svg("text", { class: kind, y: y + dy, ...place }, content);
-    const after = fitValue(text, room - (name ? nameWidth(name) + 5 : 0));
+    const after = words ? "" : fitValue(text, room - (name ? nameWidth(name) + 5 : 0));
     if (!name) return [after && put("cs-bits", 0, after), after.length * CHARACTER];
-    const below = fitValue(text, Math.min(room, TAIL * CHARACTER));
-    if (!below || (after === text && text.length <= TAIL) || (place["text-anchor"] && after.length > 2 * TAIL)) {
+    const below = !words && fitValue(text, Math.min(room, TAIL * CHARACTER));
+    const equation = `${name} = ${text}`;
+    if (!words && text.length <= TAIL && nameWidth(equation) <= room) return [put("cs-cargo", 0, equation), nameWidth(equation)];
+    if (!below || (place["text-anchor"] && after.length > 2 * TAIL)) {
       return [put("cs-cargo", 0, name, after && svg("tspan", { class: "cs-bits", dx: 5 }, after)), nameWidth(name) + (after && 5 + after.length * CHARACTER || 0)];
     }
     return [[put("cs-cargo", -5.5, name), put("cs-bits", 5.5, below)], Math.max(nameWidth(name), below.length * CHARACTER)];
@@ -64,12 +80,13 @@ export function waveformPane(link) {
     const y = (top + bottom) / 2;
     const layers = { idle: [], tags: [], shapes: [], captions: [] };
     let free = scale.stop;
-    for (const segment of [...segments].reverse()) {
+    for (const segment of (scale.step < ROOMY ? joinWords(segments) : [...segments]).reverse()) {
       const [from, to] = [scale.at(segment.start), scale.at(segment.stop)];
       const centred = () => caption(segment, to - from - 4, y, { x: (from + to) / 2, "text-anchor": "middle" })[0];
       if (!segment.text) layers.shapes.push(busy(segment, top, bottom));
       else if (segment.idle && scale.step < ROOMY) layers.idle.push(outline(segment, y - 3, y + 3));
       else if (segment.idle) layers.idle.push(outline(segment, top, bottom), svg("g", { class: "cs-idle" }, centred()));
+      else if (segment.text === "0" && !segment.label && to - from < 12) layers.shapes.push(outline(segment, y - 1, y + 1));
       else {
         const beyond = scale.at(free) - to - 5;
         const [text, width] = scale.step < ROOMY && beyond > to - from - 4 ? caption(segment, beyond, y, { x: to + 1.5 }) : [];
