@@ -1,0 +1,198 @@
+"""Reports, clocks and bitstreams. The lesson builds the one real bitstream of the quick tier."""
+
+import json
+import os
+import re
+import sys
+from dataclasses import asdict, replace
+
+import pytest
+from amaranth import Module, Signal
+from amaranth.lib import wiring
+
+from curvescope.hdl.boards import plls
+from curvescope.hdl.boards.top import BOARDS
+from curvescope.hdl.design import CORE_PORTS, Command, Design
+from curvescope.workbench import BuildError, core, tools
+from curvescope.workbench.cli import main
+from curvescope.workbench.fpga import bitstream, measured, timing
+from curvescope.workbench.fpga.report import Report
+from curvescope.workbench.fpga.synthesis import synthesize
+from curvescope.workbench.fpga.timing import Step
+
+ROUTE_LOG = """
+Info: Max frequency for clock 'clk': 99.00 MHz (PASS at 80.00 MHz)
+Info: Critical path report for clock 'clk' (posedge -> posedge):
+Info:       type curr  total name
+Info:   clk-to-q  5.61  5.61 Source core.sequencer.rom.0.6.DOA10
+Info:    routing  2.00  7.61 Net core.sequencer.rom.0.6_DOA9[26] (82,46) -> (81,19)
+Info:                          Sink core.adder.$11_CCU2C_S1$CCU2_COMB0.A
+Info:      logic  0.50  8.11 Source core.adder.$11_CCU2C_S1$CCU2_COMB0.FCO
+Info:    routing  0.00  8.11 Net core.adder.$11_CCU2C_S1$CCU2_FCI_INT (75,57) -> (75,57)
+Info:      logic  0.25  8.36 Source core.adder.$11_CCU2C_S1$CCU2_COMB1.F
+Info:    routing  4.14  12.50 Net core.adder.$11[40] (78,57) -> (78,57)
+Info:      setup  0.30  12.80 Source core.adder.total_TRELLIS_FF_Q_40.DI
+Info: 6.66 ns logic, 6.14 ns routing
+Warning: Max frequency for clock 'clk': 78.12 MHz (FAIL at 80.00 MHz)
+"""
+
+
+class Squarer(wiring.Component):
+    """Squares `width` bits in one cycle: too many DSPs if wide, and slow in any case."""
+
+    def __init__(self, width):
+        super().__init__(CORE_PORTS)
+        self.width = width
+
+    def elaborate(self, platform):
+        m = Module()
+        value = Signal(self.width)
+        m.d.sync += value.eq(value * (value ^ self.request.payload.data) + 1)
+        m.d.comb += [self.request.ready.eq(1), self.response.payload.data.eq(value[-32:])]
+        m.d.comb += self.response.payload.last.eq(1)
+        m.d.sync += self.response.valid.eq(self.request.valid)
+        return m
+
+
+def squarer(width):
+    return core(Design("squarer", (Command("square", {}, {}),), lambda: Squarer(width)))
+
+
+def synth(*arguments):
+    return main(["synth", "lecture", *map(str, arguments)])
+
+
+def test_a_missed_clock_is_told_with_the_numbers_and_the_designs_own_names():
+    reached, asked = timing.routed_clock(ROUTE_LOG)
+    path = timing.routed_path(ROUTE_LOG)
+    assert path == (
+        Step("sequencer.rom", "block RAM", 5.61, 2.0),
+        Step("adder", "carry chain", 0.75, 4.14),
+        Step("adder.total", "set-up", 0.3, 0),
+    )
+    report = Report("x", "ecp5", 1, 1, 0, 0, {}, reached, clock_mhz=asked, critical_path=path)
+    assert "misses 80 MHz: it reaches 78.12 MHz" in repr(report)
+    assert "from sequencer.rom to adder.total" in report._repr_html_()
+    assert replace(report, clock_mhz=78).shortfall is None
+    assert report.path_table().rows[-1][-1] == pytest.approx(12.8)
+
+
+def test_units_and_the_logic_path_on_xc7():
+    subject = core("lecture")
+    report = synthesize(subject.netlist, "xc7", units=True)
+    assert {"multiplier", "adder", "sequencer", "frontend"} <= report.units.keys()
+    assert sum(unit["ff"] for unit in report.units.values()) == pytest.approx(report.ff, rel=0.2)
+    path = report.critical_path
+    assert sum(step.logic_ns for step in path) == pytest.approx(report.logic_delay_ns)
+    known = {*subject.netlist.verilog_paths, *report.units, "clk", "(top level)"}
+    assert {step.name for step in path} <= known
+    assert Report(**json.loads(json.dumps(asdict(report)))) == report
+    assert report.draw_units().png() and report.draw_path().png()
+    with pytest.raises(ValueError, match="units=True"):
+        synthesize(subject.netlist, "xc7").unit_table()
+
+
+def test_intel_area():
+    report = squarer(32).synthesize("cyclonev")
+    assert report.ff == 33 and report.dsp >= 1 and report.lut > 32
+
+
+def test_a_stored_report_knows_when_it_is_stale(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(measured, "FOLDER", tmp_path)
+    assert main(["measure", "lecture"]) == main(["measure", "--check"]) == 0
+    assert measured.measured("lecture") == core("lecture").synthesize()
+    monkeypatch.setattr(measured, "netlist", lambda name: core(name, multipliers=2).netlist)
+    assert main(["measure", "--check"]) == 1
+    assert "lecture on xc7 is stale" in capsys.readouterr().out
+    assert main(["measure", "--check", "fourq"]) == 2
+
+
+@pytest.mark.parametrize(("source", "mhz"), [(25, 80), (25, 62.5), (100, 80), (100, 45)])
+def test_ecp5_dividers_equal_those_of_ecppll(source, mhz):
+    printed = tools.run("yowasp-ecppll", ["-i", str(source), "-o", str(mhz)])
+    setting = plls.Ecp5().at_most(source * 1e6, mhz * 1e6)
+    assert list(setting[3:]) == list(map(int, re.findall(r"divisor: (\d+)", printed)))
+
+
+@pytest.mark.parametrize("mhz", [18, 24, 30, 48])
+def test_ice40_dividers_equal_those_of_icepll(mhz):
+    printed = tools.run("yowasp-icepll", ["-i", "12", "-o", str(mhz)])
+    before, feedback, power = map(int, re.findall(r"DIV[RFQ]: +(\d+)", printed))
+    setting = plls.Ice40(on_pad=True).at_most(12e6, mhz * 1e6)
+    assert setting[3:] == (before + 1, feedback + 1, 2**power)
+
+
+def test_a_design_that_does_not_fit_leaves_no_old_bitstream_looking_new(tmp_path):
+    (old := tmp_path / "squarer-icebreaker.bin").write_text("old")
+    with pytest.raises(BuildError, match=r"not fit icebreaker \(iCE40UP5K\): .* \d\d DSPs of 8$"):
+        bitstream.build(squarer(80), "icebreaker", tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == [f"{old.name}.stale"]
+
+
+def test_an_interrupt_stops_a_tool_and_progress_goes_on_in_its_silence():
+    seen = []
+    script = "import os, time; print(os.getpid(), flush=True); time.sleep(600)"
+
+    def watch(lines):
+        seen.append(lines)
+        if lines == "" and any(seen):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        tools.run(os.path.basename(sys.executable), ["-c", script], None, watch)
+    with pytest.raises(ProcessLookupError):
+        os.kill(int("".join(seen)), 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["--target", "ulx3s"], 2, "needs a folder"),
+        (["--target", "ecp5", "--program"], 2, "--program does not apply"),
+        (["--target", "arty-a7", "-o", "x", "--program"], 2, "--program does not apply"),
+        (["--target", "ulx3s", "-o", "x", "--clock", "nan"], 2, "from 1 to 400 MHz"),
+        (["--target", "icebreaker", "-o", "x", "--clock", "5"], 2, "no clock of 5 MHz"),
+        (["--target", "ulx3s", "-o", "x", "--program"], 1, "openFPGALoader is not installed"),
+    ],
+)
+def test_bad_flags_fail_before_any_build(arguments, status, message, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(tools, "search_path", lambda: "")
+    assert synth(*arguments) == status
+    assert message in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_programming_calls_the_loader(tmp_path, monkeypatch):
+    (loader := tmp_path / "openFPGALoader").write_text(f'#!/bin/sh\necho "$@" > {tmp_path}/call\n')
+    loader.chmod(0o755)
+    monkeypatch.setattr(tools, "search_path", lambda: str(tmp_path))
+    built = bitstream.Bitstream(tmp_path / "a.bit", "ulx3s-12f", 80, None)
+    built.program()
+    assert (tmp_path / "call").read_text().split() == ["-b", "ulx3s", str(built.path)]
+    loader.write_text("#!/bin/sh\necho 'unable to open ftdi device'; exit 1\n")
+    with pytest.raises(BuildError, match="unable to open"):
+        built.program()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("board", ["ulx3s", "ecpix5", "icebreaker"])
+def test_a_real_bitstream(board, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", "/nowhere")
+    assert synth("--target", board, "-o", tmp_path, "--json") == 0
+    report = json.loads(capsys.readouterr().out)
+    assert report["routed_mhz"] >= report["clock_mhz"] >= 16
+    with open(report["bitstream"], "rb") as file:
+        preamble = "7eaa997e" if BOARDS[board].target == "ice40" else "ffffbdb3"
+        assert bytes.fromhex(preamble) in file.read(256)
+
+
+@pytest.mark.slow
+def test_a_slow_core_gets_a_slower_clock_unless_one_is_demanded(tmp_path):
+    subject = squarer(48)
+    built = bitstream.build(subject, "ulx3s-12f", tmp_path)
+    assert built.clock_mhz <= built.report.routed_mhz < 80
+    with pytest.raises(
+        BuildError, match=r"misses 80 MHz: it reaches [\d.]+ MHz, .* value to value"
+    ):
+        bitstream.build(subject, "ulx3s-12f", tmp_path, clock_mhz=80)
+    assert not built.path.exists()
