@@ -4,6 +4,6 @@ Each family's module has `paths(core)`. docs/vectors.md describes them.
 """
 
 from .counting import Coverage, count, paths_of
-from .path import RarePath, Tap
+from .path import RarePath, Strobe, Tap
 
-__all__ = ["Coverage", "RarePath", "Tap", "count", "paths_of"]
+__all__ = ["Coverage", "RarePath", "Strobe", "Tap", "count", "paths_of"]

@@ -19,7 +19,7 @@ from ..simulation.engine import Engine, open_engine
 from ..tables import Table
 from ..unit_operations import UnitOperation
 from ..vectors import Vectors
-from .path import Part, RarePath, Tap
+from .path import Part, RarePath, Strobe, Tap
 from .units import unit_paths
 
 _CHUNK_CYCLES = 16384
@@ -75,9 +75,8 @@ def count(
     operation = vectors.operation.name
     paths = paths_of(core, operation) if paths is None else paths
     simulator, command = open_engine(core.netlist, engine), core.command(operation)
-    taps = [tap for path in paths for tap in (Tap(path.strobe), *path.taps.values())]
-    signals = list(dict.fromkeys(tap.path for tap in taps))
-    reach = max((tap.delay + tap.words for tap in taps), default=1)
+    signals = list(dict.fromkeys(signal for path in paths for signal in path.signals))
+    reach = max((tap.delay + tap.words for path in paths for tap in path.taps.values()), default=1)
     by_case: dict[str, Counter[str]] = {path.name: Counter() for path in paths}
     with progress(f"counting in {core.name}", len(vectors.cases), "cases") as bar:
         for case in vectors.cases:
@@ -103,10 +102,15 @@ def _traces(engine: Engine, request: list[int], signals: list[str], reach: int) 
 
 
 def _hits(paths: Sequence[RarePath], trace: Trace, stop: int) -> Iterator[tuple[str, int]]:
-    strobes = {path.strobe for path in paths}
-    cycles = {strobe: np.flatnonzero(trace[strobe][:stop]).tolist() for strobe in strobes}
+    def moments(strobe: Strobe) -> list[int]:
+        cycles = np.flatnonzero(trace[strobe.path][:stop])
+        if strobe.selector:
+            cycles = cycles[np.isin(trace[strobe.selector][cycles], strobe.among)]
+        return list(cycles.tolist())
 
-    def sampled(strobe: str, tap: Tap) -> list[int]:
+    cycles = {strobe: moments(strobe) for strobe in {path.strobe for path in paths}}
+
+    def sampled(strobe: Strobe, tap: Tap) -> list[int]:
         words = [
             [trace.at(tap.path, cycle + tap.delay + word) for cycle in cycles[strobe]]
             for word in range(tap.words)

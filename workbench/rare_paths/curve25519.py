@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from ...hdl.design import Status
 from ..cores import Core
 from .path import Part, RarePath
 from .units import unit_paths
@@ -22,5 +21,4 @@ def paths(core: Core, operation: str) -> Iterator[RarePath]:
     yield part.writes("0 is inverted", "inverse", lambda word: word == 0)
     yield from unit_paths(part, "mask", "p is subtracted")
     if operation == "x25519-randomized":
-        yield part.answers("z = 0 is refused", Status.REFUSED)
         yield from unit_paths(part, "reduce", "lands between p and 2^n")

@@ -7,7 +7,7 @@ from ...hdl.fourq.parameters import SCALAR_BITS
 from ...reference import fourq
 from ..cores import Core
 from ..families.fourq_cases import RUN_BITS
-from .path import Part, RarePath, Tap
+from .path import Part, RarePath, Strobe, Tap
 from .units import unit_paths
 
 #: A sub-scalar is extreme within this fraction of its range from one end.
@@ -31,13 +31,7 @@ def paths(core: Core, operation: str) -> Iterator[RarePath]:
 def _decomposer(prefix: str) -> Iterator[RarePath]:
     def recodes(name: str, holds: Callable[..., object], **taps: Tap | str) -> RarePath:
         """A condition on the first cycle of recoding, in which the sub-scalars are whole."""
-        return RarePath(
-            name,
-            f"{prefix}recoding",
-            lambda column, **values: column == 0 and holds(**values),
-            column=f"{prefix}counter",
-            **taps,
-        )
+        return RarePath(name, Strobe(f"{prefix}recoding", f"{prefix}counter", (0,)), holds, **taps)
 
     def within(name: str, signal: str, low: int, high: int) -> RarePath:
         return recodes(name, lambda value: low <= value <= high, value=prefix + signal)

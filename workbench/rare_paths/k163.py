@@ -26,7 +26,7 @@ def paths(core: Core, operation: str) -> Iterator[RarePath]:
     yield RarePath(
         "no point is summed", f"{loop}clear", lambda seeds: not seeds, seeds=f"{loop}seeding"
     )
-    yield sums("a digit stands at nearly every fourth place", curve.degree // 4 - 1, curve.degree)
+    yield sums("a digit stands at nearly every fourth place", curve.degree // 4, curve.degree)
     yield RarePath(
         "the table turns through half of all positions at once",
         f"{table}turning",
@@ -34,6 +34,4 @@ def paths(core: Core, operation: str) -> Iterator[RarePath]:
         left=f"{table}left",
     )
     if curve.detour_words:
-        yield RarePath(
-            "a detour avoids an exceptional addition", f"{prefix}converter.detour", lambda: True
-        )
+        yield RarePath("a detour avoids an exceptional addition", f"{prefix}converter.detour")

@@ -15,4 +15,5 @@ def paths(core: Core, operation: str) -> Iterator[RarePath]:
     yield part.writes("an addition meets an equal or opposite x", "run", lambda word: word == 0)
     yield part.writes("a doubling gives infinity", "Z", lambda word: word == 0)
     yield part.answers("the result is infinity", Status.INFINITY)
-    yield from unit_paths(part, "add", "the sum is exactly p")
+    yield from unit_paths(part, "add", "is corrected")
+    yield from unit_paths(part, "sub", "is corrected", "the result is 0")

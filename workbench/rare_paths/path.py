@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ...hdl.design import Status
 from ...hdl.microcode import Machine
+from ...hdl.microcode.assembler import Row
 from ..cores import Core
 
 
@@ -18,19 +19,35 @@ class Tap(NamedTuple):
     words: int = 1
 
 
+class Strobe(NamedTuple):
+    """The cycles in which `path` is not 0, and the signal `selector`, if any, is `among` these."""
+
+    path: str
+    selector: str | None = None
+    among: tuple[int, ...] = ()
+
+
 class RarePath:
-    """It is hit in each cycle where `strobe` is not 0 and `holds(**taps)` is true of their values."""
+    """It is hit in each cycle of `strobe` for which `holds(**taps)` is true of the taps' values."""
 
     def __init__(
-        self, name: str, strobe: str, holds: Callable[..., object], **taps: Tap | str
+        self,
+        name: str,
+        strobe: Strobe | str,
+        holds: Callable[..., object] = lambda: True,
+        **taps: Tap | str,
     ) -> None:
-        self.name, self.strobe, self.holds = name, strobe, holds
+        self.name, self.holds = name, holds
+        self.strobe = Strobe(strobe) if isinstance(strobe, str) else strobe
         self.taps = {key: Tap(tap) if isinstance(tap, str) else tap for key, tap in taps.items()}
 
+    @property
+    def signals(self) -> list[str]:
+        watched = [self.strobe.path, self.strobe.selector, *(t.path for t in self.taps.values())]
+        return [path for path in watched if path]
+
     def __repr__(self) -> str:
-        return (
-            f"{self.name}: when {self.strobe}, on {', '.join(t.path for t in self.taps.values())}"
-        )
+        return f"{self.name}, from {', '.join(self.signals)}"
 
 
 class Part(NamedTuple):
@@ -46,15 +63,15 @@ class Part(NamedTuple):
 
     def answers(self, name: str, status: Status) -> RarePath:
         sequencer = f"{self.prefix}sequencer"
-        return RarePath(
-            name, f"{sequencer}.done", lambda found: found == status, found=f"{sequencer}.status"
-        )
+        return RarePath(name, Strobe(f"{sequencer}.done", f"{sequencer}.status", (status,)))
+
+    def in_rows(self, wanted: Callable[[Row], object]) -> Strobe:
+        """The first cycle of each visit to such a row of the ROM."""
+        rows = tuple(index for index, row in enumerate(self.machine.rom.rows) if wanted(row))
+        return Strobe(f"{self.prefix}sequencer.fresh", f"{self.prefix}sequencer.row", rows)
 
     def runs(self, name: str, routine: str) -> RarePath:
-        marks = enumerate(row.mark for row in self.machine.rom.rows)
-        rows = {index for index, mark in marks if mark and mark[0].name == routine}
-        sequencer = f"{self.prefix}sequencer"
-        return RarePath(name, f"{sequencer}.fresh", lambda row: row in rows, row=f"{sequencer}.row")
+        return RarePath(name, self.in_rows(lambda row: row.mark and row.mark[0].name == routine))
 
     def writes(self, name: str, variable: str, holds: Callable[[int], object]) -> RarePath:
         """The program, not the request, stores a word in `variable` for which `holds` is true."""
@@ -63,9 +80,8 @@ class Part(NamedTuple):
         row = self.machine.variables[variable] * datapath.words
         return RarePath(
             name,
-            f"{port}_write",
-            lambda address, loading, word: address == row and not loading and holds(word),
-            address=f"{port}_address",
+            Strobe(f"{port}_write", f"{port}_address", (row,)),
+            lambda loading, word: not loading and holds(word),
             loading=f"{self.prefix}frontend.write",
             word=Tap(f"{port}_in", words=datapath.words),
         )

@@ -11,7 +11,8 @@ def paths(core: Core, operation: str) -> Iterator[RarePath]:
     part = Part.of(core)
     yield part.writes("the pairing is 1", "re", lambda word: word == 1)
     yield part.writes("the running point is neutral", "X", lambda word: word == 0)
-    yield from unit_paths(part, "add", "a long carry", "the sum is exactly p")
+    # A point of so small a subgroup cannot be given chosen bits. The adder's own vectors have them.
+    yield from unit_paths(part, "add", "the sum is exactly p")
     yield from unit_paths(part, "sub", "a long borrow", "the result is 0")
     yield from unit_paths(
         part, "mul", "the result is 1", "p is subtracted never", "p is subtracted once"

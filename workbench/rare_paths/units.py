@@ -23,17 +23,14 @@ def unit_paths(part: Part, operator: str, *chosen: str) -> list[RarePath]:
     """The paths of the first unit that performs `operator`; with `chosen`, those of these names."""
     datapath = part.machine.datapath
     index = datapath.units_for(operator)[0]
-    unit, prefix = datapath.units[index], f"{part.prefix}{datapath.names[index]}."
-    code = unit.operations.index(operator)
-    # With one operation, the port that chooses it drives nothing.
-    choice = {"operation": Tap("operation")} if len(unit.operations) > 1 else {}
+    unit, own = datapath.units[index], datapath.names[index]
+    # A unit that works in every cycle has no use for its `start`, so the ROM says when it counts.
+    controls = {f"{own}_start": 1, f"{own}_operation": unit.operations.index(operator)}
+    starts = part.in_rows(lambda row: all(row.controls.get(n, 0) == v for n, v in controls.items()))
 
     def path(name: str, holds: Callable[..., object], taps: dict[str, Tap]) -> RarePath:
-        def condition(operation: int = 0, **values: int) -> object:
-            return operation == code and holds(**values)
-
-        placed = {key: tap._replace(path=prefix + tap.path) for key, tap in (taps | choice).items()}
-        return RarePath(f"{operator}: {name}", f"{prefix}start", condition, **placed)
+        placed = {key: t._replace(path=f"{part.prefix}{own}.{t.path}") for key, t in taps.items()}
+        return RarePath(f"{operator}: {name}", starts, holds, **placed)
 
     found = [*_at_the_ports(part, unit, operator), *_inside(unit, operator)]
     return [path(*each) for each in found if not chosen or each[0] in chosen]

@@ -1,7 +1,7 @@
 %%header
 //
 // A self-checking test bench. Run it in the folder of its vectors:
-//     iverilog -g2012 -DDUT=my_core this_file.v my_core.v && vvp a.out
+//     iverilog -DDUT=my_core this_file.v my_core.v && vvp a.out
 // It ends with PASS, or with FAIL and an error status. +stall stalls both streams at random, and
 // +vectors=FILE reads another copy of the vectors.
 `timescale 1ns / 1ps
