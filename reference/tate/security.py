@@ -29,6 +29,10 @@ class Security(NamedTuple):
         """The level if the sieve makes full use of a sparse p."""
         return min(self.rho, self.special)
 
+    @property
+    def levels(self) -> tuple[float, float]:
+        return self.classic, self.today
+
 
 def _sieve(constant: float, field_bits: int) -> float:
     size = field_bits * math.log(2)

@@ -12,6 +12,14 @@ from ...hdl.tate.specimens import specimens
 from ...reference import tate
 from ...reference.edwards import coordinates
 from ..operation import Operation, Values
+from ..published import Published
+
+#: The slides give a time and a clock, so these cycles are their product. They count ALMs, not LUTs.
+PUBLISHED = {
+    "tate-80": Published("Stratix V", 133 * 263, mhz=263, dsp=120),
+    "tate-120": Published("Stratix V", 541 * 257, mhz=257, dsp=288),
+    "tate-128": Published("Stratix V", 697 * 242, mhz=242, dsp=336),
+}
 
 
 class Pairing(Operation):
