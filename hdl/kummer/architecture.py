@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
+from itertools import cycle
 
 from .. import generated
 from ..design import Command, Parameters
 from ..integers import integer
-from ..microcode import DIGIT, Datapath, Machine, Phase, Repeat, Routine, ScalarBits, Unit
+from ..microcode import DIGIT, Datapath, Machine, Phase, Repeat, Routine, ScalarBits, Schedule, Unit
 from ..microcode.program import Block
 from ..units.cswap import Cswap
 from ..units.htmm import Htmm
@@ -115,7 +116,7 @@ class Architecture:
     def machine(self, parameters: Parameters | None = None) -> Machine:
         surface = KummerParameters.load(parameters)
         point = dict.fromkeys("xyzt", surface.p.bit_length())
-        return Machine(
+        machine = Machine(
             self.datapath(surface.p),
             ladder(self.scalar_bits),
             [Command("kummer", {"k": self.scalar_bits} | point, point)],
@@ -123,6 +124,22 @@ class Architecture:
             recoder=ScalarBits(self.scalar_bits, changes=True),
             solved=generated.schedules("kummer"),
         )
+        return machine.replace(schedules=[_adders_in_turn(machine.schedule("step"))])
+
+
+def _adders_in_turn(schedule: Schedule) -> Schedule:
+    """Deal the additions out to every adder, in the same cycles.
+
+    One adder keeps up with the RAM, so a scheduler never asks for a second, and synthesis would
+    remove it from a core that claims to have it.
+    """
+    adders = schedule.datapath.units_for("add")
+    turns = cycle(adders)
+    slots = {
+        term: slot._replace(unit=next(turns)) if slot.unit in adders else slot
+        for term, slot in sorted(schedule.slots.items(), key=lambda item: item[1])
+    }
+    return replace(schedule, slots=slots)
 
 
 @cache

@@ -47,7 +47,7 @@ class Jacobian:
         u = polynomial.monic()
         quotient, rest = f.quo_rem(u)
         # g v^2 = f modulo u. Its leading coefficient comes from h, and the other then follows.
-        slope_squared = 0
+        slope_squared = g.parent().zero()
         if u.degree() == 2:
             h = coordinates[3] / coordinates[0] + u[0] * u[1]
             slope_squared = (quotient[0] - h) / g

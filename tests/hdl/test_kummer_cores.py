@@ -62,6 +62,12 @@ def test_the_interconnect_has_the_width_of_its_name(name):
     assert {netlist.width(path) for path in ("ram", "read0_out", "write0_in")} == {width}
 
 
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_every_unit_of_the_name_does_work(name):
+    step = core(name).schedule("step")
+    assert {slot.unit for slot in step.slots.values()} == set(range(2 * int(name[7]) + 1))
+
+
 def test_constructed_cases_reach_every_zero():
     cases = {case.id: case for case in vectors.make("kummer", 0).cases}
     for axis in "xyzt":

@@ -84,7 +84,7 @@ def architectures(**axes: Any) -> list[Architecture]:
         raise TypeError(
             f"there is no axis {', '.join(sorted(unknown))}; there are {', '.join(known)}"
         )
-    values = {
+    values: dict[str, list[Any]] = {
         name: list(given) if isinstance(given, Iterable) else [given]
         for name, given in (DEFAULT_AXES | axes).items()
     }

@@ -30,7 +30,7 @@ def draw_divisor_sum(roots: Sequence[Any], first: Sequence[Any], second: Sequenc
         raise ValueError("choose four different x, each with a real point above it")
     ys = np.sqrt(f(xs)) * [float(sign) for _, sign in (*first, *second)]
     cubic = Polynomial(np.linalg.solve(np.vander(xs, increasing=True), ys))
-    others = ((cubic**2 - f) // Polynomial.fromroots(xs)).roots()
+    others: Any = ((cubic**2 - f) // Polynomial.fromroots(xs)).roots()
 
     made, axes = figure(8, 4.4)
     left, right = float(min(roots)) - 0.4, float(max(roots)) + 0.7

@@ -8,7 +8,7 @@ from .style import COLOURS, GREY, Figure, figure, plain
 
 _MARKERS = "os^Dv"
 #: Labels on the front keep this share of the axes' height apart, or twice that of their width.
-_LABEL_ROOM = 0.05
+_LABEL_ROOM = 0.045
 
 
 def draw_front(sweep: Sweep, resource: str = "lut", chosen: str | None = None) -> Figure:
@@ -37,7 +37,7 @@ def draw_front(sweep: Sweep, resource: str = "lut", chosen: str | None = None) -
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     x, y = left, 2 * top
     for point in front:
-        apart = point.cost(resource) - x > 3 * _LABEL_ROOM * (right - left)
+        apart = point.cost(resource) - x > 2 * _LABEL_ROOM * (right - left)
         if apart or y - point.cycles > _LABEL_ROOM * (top - bottom):
             x, y = point.cost(resource), point.cycles
             offset = {"xytext": (-8, -6), "textcoords": "offset points"}

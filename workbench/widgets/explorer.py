@@ -77,7 +77,7 @@ class Explorer(ipywidgets.VBox):
         return button, note
 
     def _sweep(self) -> str:
-        axes = {
+        axes: dict[str, Any] = {
             name: [value for value, box in boxes.items() if box.value]
             for name, boxes in self.ticks.items()
         }
