@@ -37,7 +37,7 @@ def in_main_thread(function: Callable[..., Result], *arguments: Any) -> Result:
         raise BuildError(f"a worker's Sage process ended with status {child.wait()}") from None
     if error:
         raise error
-    return result  # type: ignore[no-any-return]
+    return result
 
 
 def _serve() -> None:

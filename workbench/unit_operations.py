@@ -107,7 +107,7 @@ class UnitOperation(Operation):
         def apply(**fields: Any) -> Any:
             return compute(*(fields[name] for name in arguments))
 
-        formulas = {
+        formulas: dict[tuple[str, ...], Any] = {
             ("a",): lambda a: apply(a=a),
             ("a", "b"): lambda a, b: apply(a=a, b=b),
             ("a", "b", SCALAR): lambda a, b, k: apply(a=a, b=b, k=k),

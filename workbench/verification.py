@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from ..hdl.integers import integer
 from .cores import Core
 from .errors import BuildError, Refused
 from .operation import INFINITY
@@ -131,13 +132,17 @@ def verify(
     *,
     link: Link | None = None,
     stop_early: bool = False,
+    patience: int | None = None,
 ) -> Verdict:
     """Compare the hardware with the file. A core with fewer outputs is judged on those it has.
 
-    `stop_early` ends at the first mismatch. A hang or a malformed response raises `BuildError`.
+    `stop_early` ends at the first mismatch. A malformed response raises `BuildError`, and so does
+    a simulated core that moves no word for `patience` cycles.
     """
     require_results(subject, vectors)
     runner, results, mismatches = _Runner(subject, vectors, engine, link), [], []
+    if patience is not None and isinstance(runner.pins, Bench):
+        runner.pins.patience = integer("patience", patience, 1)
     for wanted in runner.cases():
         results.append(runner.run(wanted))
         difference = _difference(vectors, wanted, results[-1])

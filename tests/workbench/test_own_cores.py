@@ -214,3 +214,12 @@ def test_the_cocotb_example_finds_a_planted_bug(tmp_path):
     right, wrong = check(verilog), check(verilog.replace("once >= P ? once - P : once", "once"))
     assert right.returncode == 0 and f"{len(cases.cases)} cases pass" in right.stdout
     assert wrong.returncode == 1 and "cases are wrong" in wrong.stdout
+
+
+def test_verify_can_give_up_early():
+    cases = vectors.make("weierstrass", 0)
+    cases = replace(cases, cases=spoiled(cases, 1, y=3).cases[:1] * 3)
+    verdict = verification.verify(core("lecture"), cases, stop_early=True)
+    assert len(verdict.mismatches) == len(verdict.results.cases) == 1
+    with pytest.raises(BuildError, match="case 'k=1': the core has not answered for 20 cycles"):
+        verification.verify(core("lecture"), cases, patience=20)

@@ -45,6 +45,8 @@ VARIATIONS = {
     "comments": lambda text: '# Prüfung, "a\n'.encode("cp1252") + text.encode() + b"// end\n",
     "upper-case digits": spelled(hex(A).upper()),
     "upper-case names": lambda text: text.replace("result", "RESULT"),
+    "trailing commas": lambda text: text.replace("}}", "},}"),
+    "quotes": lambda text: text.replace("= 20", '= "20"').replace(",0x20", ',"0x20"'),
     "no prefix": spelled(f"{A:x}"),
     "leading zeros": spelled(f"0x{A:040x}"),
     "spaces": spelled(A.to_bytes(9).hex(" ")),

@@ -20,7 +20,7 @@ RUN_BITS = 56
 def rare_scalars() -> dict[str, int]:
     lattice = fourq.derive().decomposition
     found = {k: lattice(k) for k in _near_corners(lattice)}
-    scalars = {}
+    scalars: dict[str, int] = {}
     for index in range(4):
         ranked = sorted(found, key=lambda k: found[k][index])
         scalars |= {f"a{index + 1}-least": ranked[0], f"a{index + 1}-greatest": ranked[-1]}

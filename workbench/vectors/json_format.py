@@ -13,8 +13,10 @@ from .limits import MOST_NESTING
 from .notation import Notation
 from .numbers import quoted
 
-#: A string, which stays, or a comment, which goes. Each may be open, so that no match backtracks.
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\\n]++|\\.)*+"?)|(?://|#)[^\n]*|/\*.*?(?:\*/|\Z)', re.S)
+#: A string stays; a comment or a trailing comma goes. Each may be open, so that none backtracks.
+_STRING_OR_EXTRA = re.compile(
+    r'("(?:[^"\\\n]++|\\.)*+"?)|(?://|#)[^\n]*|/\*.*?(?:\*/|\Z)|,(?=\s*+[\]}])', re.S
+)
 _TOO_DEEP = f"nested too deeply: the limit is {MOST_NESTING} levels"
 
 
@@ -65,7 +67,7 @@ def _parse(text: str) -> Any:
         try:
             document = json.loads(text, object_pairs_hook=_unique, parse_int=_short_integer)
         except json.JSONDecodeError:
-            bare = _STRING_OR_COMMENT.sub(lambda m: m[1] or "\n" * m[0].count("\n"), text)
+            bare = _STRING_OR_EXTRA.sub(lambda m: m[1] or "\n" * m[0].count("\n"), text)
             document = json.loads(bare, object_pairs_hook=_unique, parse_int=_short_integer)
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON: {error}") from None

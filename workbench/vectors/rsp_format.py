@@ -87,11 +87,12 @@ def _blocks(text: str, comments: list[str]) -> Iterator[Block]:
             name = match[1].partition(",")[0].rpartition("=")[2].strip()
             # NIST puts a heading of several words, for the method, below each curve.
             block, opener = Block(block.section if " " in name else name, number), None
+        elif line.lower().startswith(_STEP) and block.pairs and "=" in line:
+            name, _, value = line[len(_STEP) :].rpartition("=")  # a routine's name may hold one
+            block.steps[name.strip()] = bare(value)
         elif match := _PAIR.fullmatch(line):
-            key, value = match[1].strip().lower(), match[2].strip()
-            if key.startswith(_STEP):
-                block.steps[match[1].strip()[len(_STEP) :]] = bare(value)
-            elif (key != "n" or opener) and (block.section or " " not in key):
+            key, value = match[1].strip().lower(), re.sub(r'^"([^"]*)"$', r"\1", match[2].strip())
+            if (key != "n" or opener) and (block.section or " " not in key):
                 if block.pairs and (key in block.pairs or key == opener):
                     yield block
                     block = Block(block.section, number)

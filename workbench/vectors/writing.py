@@ -14,7 +14,7 @@ from .cases import Vectors
 FORMATS = {"json": ".json", "csv": ".csv", "rsp": ".rsp", "readmemh": ".mem"}
 _WRITERS = {"json": json_format.write, "csv": csv_format.write, "rsp": rsp_format.write}
 _UNSTAMPED = "sha256-" + "0" * 16
-_STAMP = re.compile(rb"sha256-[0-9a-f]{16}")
+_STAMP = re.compile(rb'(?:(?<=checksum: )|(?<="checksum": "))sha256-[0-9a-f]{16}')
 
 
 def format_of(path: Path, chosen: str | None) -> str:
@@ -40,9 +40,9 @@ def require_replaceable(path: Path) -> None:
 
 
 def _stamped(content: bytes) -> bytes | None:
-    if not (stamps := list(_STAMP.finditer(content))):
+    if not (stamp := _STAMP.search(content)):
         return None
-    before, after = content[: stamps[0].start()], content[stamps[0].end() :]
+    before, after = content[: stamp.start()], content[stamp.end() :]
     return before + f"sha256-{hashlib.sha256(before + after).hexdigest()[:16]}".encode() + after
 
 
