@@ -43,15 +43,6 @@ def draw_path(steps: Sequence[Step], clock_mhz: float | None, title: str) -> Fig
         for label, delay, colour in parts if clock_mhz else parts[:1]:
             axes.barh(row, delay, left=arrival, color=colour, label=None if row else label)
             arrival += delay
-    axes.annotate(
-        f"{arrival:.2f} ns",
-        (arrival, len(steps) - 1),
-        (-4, 0),
-        textcoords="offset points",
-        ha="right",
-        va="center",
-        bbox={"facecolor": "white", "edgecolor": "none", "pad": 1},
-    )
     if clock_mhz:
         label = f"next clock edge at {clock_mhz:.4g} MHz"
         axes.axvline(1000 / clock_mhz, color=RED, linestyle="--", label=label)
@@ -59,7 +50,7 @@ def draw_path(steps: Sequence[Step], clock_mhz: float | None, title: str) -> Fig
     axes.set_xlim(0, 1.04 * max(arrival, 1000 / clock_mhz if clock_mhz else 0))
     axes.invert_yaxis()
     axes.set_xlabel("ns after the clock edge" + ("" if clock_mhz else ", without routing"))
-    made.suptitle(plain(f"The critical path of {title}"))
+    made.suptitle(plain(f"The critical path of {title}: {arrival:.1f} ns"))
     made.legend(loc="outside lower center", ncols=3, frameon=False)
     return made
 
@@ -77,11 +68,6 @@ def draw_traffic(traffic: Iterable[Transfer], cycles_per_bit: int) -> Figure:
         if chosen:
             rows, starts = zip(*((t.line == "tx", t.cycle - first) for t in chosen), strict=True)
             axes.barh(list(map(int, rows)), 0.9 * length, 0.7, starts, color=colour, label=label)
-    if span < 90 * length:
-        for each in transfers:
-            place = each.cycle - first + 0.48 * length, int(each.line == "tx")
-            text = {"ha": "center", "va": "center", "rotation": 90, "family": "monospace"}
-            axes.text(*place, f"{each.byte:02x}", color="white", size=7.5, **text)
     axes.set_yticks([0, 1], ["host to board", "board to host"])
     axes.set(xlabel="cycles of the simulated board", xlim=(0, span), ylim=(1.5, -0.5))
     made.legend(loc="outside upper right", ncols=3, frameon=False)
