@@ -60,7 +60,7 @@ class WhatIf(Live):
             ),
         }
         self._outcome = ipywidgets.HTML()
-        super().__init__(self._compare, **controls)
+        super().__init__(self._schedules, **controls)
         button = ipywidgets.Button(description="Build and run", tooltip="on a random input")
         button.on_click(self._run_at_random)
         footer = ipywidgets.HBox([button, self._outcome], layout={"align_items": "center"})
@@ -99,7 +99,7 @@ class WhatIf(Live):
         """Build the core, simulate it on `simulate`'s arguments, and check it in lock-step."""
         return self.build().simulate(**arguments).lockstep()
 
-    def _compare(self, **values: Any) -> tuple[Any, ...]:
+    def _schedules(self, **values: Any) -> tuple[Any, ...]:
         self._outcome.value, schedule = "", self.schedule
         rows = {"as built": self._built}
         if self._built.period != self._listed.period:  # so that like is compared with like

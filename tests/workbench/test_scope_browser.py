@@ -1,0 +1,227 @@
+"""The scope in JupyterLab on the Sage kernel, as a lecturer drives it.
+
+What the page shows is compared with a simulation of this process's own.
+"""
+
+import pytest
+from playwright.sync_api import expect
+
+from curvescope.workbench import core
+from support.browser import jupyterlab
+from support.lessons import notebook
+
+pytestmark = pytest.mark.browser
+
+WAIT_MS = 120_000
+SETUP = """
+from curvescope.workbench import core
+from curvescope.workbench.widgets import WhatIf
+fourq = core("fourq")
+sim = fourq.simulate(k=3^160, P=fourq.operation().curve.G)
+"""
+
+
+@pytest.fixture(scope="module")
+def model():
+    fourq = core("fourq")
+    return fourq.simulate(k=3**160, P=fourq.operation().curve.G)
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory, model):
+    expect.set_options(timeout=WAIT_MS)
+    with jupyterlab(tmp_path_factory.mktemp("lab")) as lab:
+        lab.errors = []
+        lab.page.on("pageerror", lambda error: lab.errors.append(error.stack))
+        lab.page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+        lab.open(notebook(SETUP, "", ""))
+        lab.run_all()
+        lab.page.set_default_timeout(WAIT_MS)
+        yield lab
+        assert not [stack for stack in lab.errors if "blob:" in stack]  # the scope's own script
+
+
+def run(lab, index, source):
+    """Put `source` in a cell, run it, and return its output."""
+    lab.page.evaluate(
+        """([index, source]) => {
+            const notebook = jupyterapp.shell.currentWidget.content;
+            notebook.activeCellIndex = index;
+            notebook.activeCell.model.sharedModel.setSource(source);
+        }""",
+        [index, source],
+    )
+    lab.command("notebook:run-cell")
+    return lab.cell(index).locator(".jp-OutputArea")
+
+
+class Driver:
+    """Each interaction waits for the kernel's answer, and returns the cycle then on show."""
+
+    def __init__(self, output):
+        self.root = output.locator(".cs-scope[data-cycle]")
+        self.root.evaluate("root => root.scrollIntoView({block: 'center'})")
+
+    def __call__(self, selector):
+        return self.root.locator(selector)
+
+    def settled(self):
+        expect(self.root).to_have_attribute("aria-busy", "false")
+        return int(self(".cs-cycle").input_value().replace(",", ""))
+
+    def click(self, selector, **options):
+        self(selector).first.click(**options)
+        return self.settled()
+
+    def button(self, label):
+        return self.click(f"button[aria-label^='{label}']")
+
+    def key(self, key):
+        self.root.press(key)
+        return self.settled()
+
+    def enter(self, selector, text):
+        self(selector).fill(text)
+        self(selector).press("Enter")
+        return self.settled()
+
+    def names(self, selector):
+        return self(selector).evaluate_all("nodes => nodes.map(node => node.dataset.name)")
+
+    def window(self):
+        return tuple(int(self.root.get_attribute(f"data-{end}")) for end in ("start", "stop"))
+
+    def copied(self, label):
+        self(f"button[aria-label^='{label}']").click()
+        return self.root.page.evaluate("navigator.clipboard.readText()")
+
+
+def test_steps_and_stays_in_step_with_python(lab, model):
+    scope = Driver(run(lab, 1, 'sim.heal().until("loop", 17); scope = sim.scope(); scope'))
+    call = model.call("loop", 17)
+    expect(scope(".cs-position")).to_have_text("loop, round 17 of 64")
+    box = scope.root.bounding_box()
+    assert box["y"] >= 0 and box["y"] + box["height"] <= 720
+
+    assert scope.button("Next cycle") == call.start + 1
+    assert scope.key("ArrowRight") == call.start + 2
+    assert scope.key("ArrowLeft") == call.start + 1
+    assert scope.button("Previous cycle") == call.start
+    assert scope.key("PageDown") == model.call("loop", 18).start
+    expect(scope(".cs-position")).to_have_text("loop, round 18 of 64")
+    assert scope.button("Previous round") == call.start
+
+    assert scope.enter(".cs-cycle", f"{call.start + 60:,}") == call.start + 60
+    writes = sorted((call.ready(term) - 1, term.label) for term in call.schedule.slots)
+    first, second, *_ = [write for write in writes if write[0] > call.start + 60]
+    assert scope.button("Next operation") == first[0]
+    assert scope.key("Shift+ArrowRight") == second[0]
+    assert scope.key("Shift+ArrowLeft") == first[0]
+    assert scope.names(".cs-schedule .cs-bar.cs-selected") == [first[1]]
+    flying = {t.label for t in call.schedule.slots if call.started(t) <= first[0] < call.ready(t)}
+    assert set(scope.names(".cs-schedule .cs-bar.cs-flying")) == flying
+    assert scope.key("ArrowRight") == first[0] + 1
+    assert scope.names(".cs-register.cs-last") == [first[1]]
+
+    expect(run(lab, 2, "print(sim.cycle); sim.step(10);")).to_have_text(str(first[0] + 1))
+    expect(scope(".cs-cycle")).to_have_value(f"{first[0] + 11:,}")
+
+    scope.click(".cs-span[data-name='inversion']", force=True)
+    expect(scope(".cs-where")).to_contain_text("inversion")
+    assert scope.key("End") == model.length
+    assert scope.key("Home") == 0
+
+    scope("select[aria-label='Speed']").select_option("1000")
+    scope.enter(".cs-break", "table")
+    scope.root.press(" ")
+    expect(scope(".cs-notice")).to_contain_text("Stopped at table")
+    assert scope.settled() == model.call("table", 1).start
+    scope.button("Remove the breakpoint table")
+    scope.enter(".cs-break", "loop #5")
+    assert scope.button("Run to") == model.call("loop", 5).start
+
+
+def test_panes_follow_a_click_and_values_are_exact(lab, model):
+    scope = Driver(run(lab, 1, 'sim.heal().until("loop", 9).step(30).scope(zoom=40)'))
+    cycle = scope.click(".cs-line[data-name='Y2']")
+    assert "Y2" in scope.names(".cs-line.cs-flying")
+    assert {"Y2.re", "Y2.im"} & set(scope.names(".cs-schedule .cs-bar.cs-selected.cs-flying"))
+    real, imaginary = (int(model.goto(cycle + 1)[f"Y2.{half}"]) for half in ("re", "im"))
+    assert scope.copied("Copy the value") == f"{real:#x} + {imaginary:#x}*i"
+    scope("select[aria-label='Form']").select_option("decimal")
+    assert scope.copied("Copy the value") == f"{real} + {imaginary}*i"
+
+    start, stop = scope.window()
+    call = model.active()[-1]
+    term = next(
+        term
+        for term in call.schedule.slots
+        if term.operator == "mul" and start <= call.started(term) and call.ready(term) < stop
+    )
+    bar = f".cs-schedule .cs-bar[data-name='{term.label}']"
+    assert call.started(term) < scope.click(bar, force=True) < call.written(term)
+    assert scope.names(".cs-line.cs-selected") == [term.owner.label]
+    assert term.label in scope.names(".cs-unit[data-name='multiplier'] .cs-selected")
+
+    segment = f".cs-wave[data-name='multiplier.result'] [data-start='{call.written(term)}']"
+    assert scope.click(segment, force=True) == call.written(term)
+    product = int(model.goto(call.ready(term))[term.label])
+    assert scope(segment).text_content() == f"{term.label} = {product:#x}"
+    assert scope(".cs-whole").input_value() == str(product)
+    assert scope.names(".cs-schedule .cs-bar.cs-selected") == [term.label]
+
+    scope.enter(".cs-add", "sequencer.digit")
+    assert scope.names(".cs-wave")[-1] == "sequencer.digit"
+    scope.enter(".cs-add", "<b>bold</b>")
+    expect(scope(".cs-notice")).to_contain_text("no signal, label or variable '<b>bold</b>'")
+    scope.button("Zoom out")
+    start, stop = scope.window()
+    assert stop - start == 80
+    box, mouse = scope(".cs-waveform .cs-chart").bounding_box(), lab.page.mouse
+    mouse.move(box["x"] + 600, box["y"] + 10)
+    mouse.down()
+    mouse.move(box["x"] + 400, box["y"] + 10, steps=4)
+    mouse.up()
+    assert scope.settled() == call.written(term)
+    assert 15 < scope.window()[0] - start < 35
+    scope.key("0")
+    assert scope.window()[0] == call.start
+
+    scope("summary").click()
+    scope.click("label:has-text('datapath') input")
+    expect(scope(".cs-datapath")).to_be_hidden()
+    again = Driver(run(lab, 2, scope.copied("Copy this view")))
+    assert (again.window(), again.names(".cs-wave")) == (scope.window(), scope.names(".cs-wave"))
+
+
+def test_a_flipped_bit_is_caught_and_one_click_leads_there(lab, model):
+    scope = Driver(run(lab, 1, 'sim.heal().until("table", 1).scope()'))
+    scope.button("Check the run")
+    expect(scope(".cs-notice")).to_contain_text("the result equals the oracle's")
+    scope.click(".cs-register[data-name='X.re']")
+    scope("input[aria-label='Bit']").fill("100")
+    scope.button("Flip this bit")
+    healthy = int(model.until("table", 1)["X.re"])
+    assert scope(".cs-whole").input_value() == hex(healthy ^ 2**100)
+
+    difference = model.flip("X.re", 100).lockstep().difference
+    model.heal()
+    output = run(lab, 2, "sim.lockstep()")
+    expect(output).to_contain_text(difference.headline)
+    output.get_by_role("button", name="Open the scope there").click()
+    opened = Driver(output)
+    expect(opened(".cs-cycle")).to_have_value(f"{difference.cycle:,}")
+    expect(opened(".cs-notice")).to_contain_text(hex(int(difference.expected)))
+    assert opened.names(".cs-bar.cs-wrong") == [difference.variable]
+    opened.button("Take back")
+    expect(opened(".cs-notice")).to_be_hidden()
+
+
+def test_what_if_redraws_when_a_slider_moves(lab):
+    output = run(lab, 1, 'WhatIf(fourq, "loop")')
+    bound = output.locator("tr:has-text('these settings') td").nth(2)
+    expect(bound).to_have_text(str(core("fourq").schedule("loop").lower_bound))
+    before, picture = int(bound.inner_text()), output.locator("img").get_attribute("src")
+    output.locator(".noUi-handle").nth(2).press("ArrowRight")  # the multiplier's interval
+    expect(bound).to_have_text(str(before // 4 * 5))
+    expect(output.locator("img")).not_to_have_attribute("src", picture)
