@@ -74,7 +74,7 @@ class WhatIf(Live):
         for title, names in rows.items():
             cells.append(ipywidgets.Label(title, style={"font_weight": "bold"}))
             for name in names:
-                self.controls[name].style.description_width = "70px"
+                self.controls[name].style.description_width = "80px"
                 self.controls[name].layout.width = "auto"
                 cells.append(self.controls[name])
         columns = "max-content repeat(3, minmax(0, 290px))"
