@@ -96,10 +96,13 @@ class Architecture:
             block_ram=self.block_ram,
         )
         adder = SerialAdder(p, bits=self.bits, words=self.words)
+        # A port cannot write a result while it still reads that operation's operands.
+        swap_delay = max(0, self.words - 3) if self.shared_ports else 0
+        swapper = Cswap(words=self.words)
         return (
             multiplier.retimed(latency=multiplier.latency + self.multiplier_delay),
             adder.retimed(latency=adder.latency + self.adder_delay),
-            Cswap(words=self.words),
+            swapper.retimed(latency=swapper.latency + swap_delay),
         )
 
     def datapath(self, p: int) -> Datapath:

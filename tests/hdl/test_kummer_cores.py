@@ -68,6 +68,13 @@ def test_every_unit_of_the_name_does_work(name):
     assert {slot.unit for slot in step.slots.values()} == set(range(2 * int(name[7]) + 1))
 
 
+@pytest.mark.parametrize("words", [4, 2, 1])
+def test_shared_ports(words):
+    toy, options = kummer.toy(), {"limb_bits": 3, "scalar_bits": 2, "shared_ports": True}
+    tiny = core("kummer-2u-4x34", toy, words=words, **options)
+    assert tiny.simulate(k=2, P=toy.base, engine="amaranth").finish() == 2 * toy.base
+
+
 def test_constructed_cases_reach_every_zero():
     cases = {case.id: case for case in vectors.make("kummer", 0).cases}
     for axis in "xyzt":
