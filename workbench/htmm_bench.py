@@ -30,7 +30,8 @@ class Burst:
         return len(self.stages[0])
 
     def __repr__(self) -> str:
-        return f"{len(self.results)} products in {self.cycles} cycles (simulated RTL)"
+        count = len(self.results)
+        return f"{count} product{'s' * (count > 1)} in {self.cycles} cycles (simulated RTL)"
 
 
 def multiply(unit: Htmm, pairs: Iterable[tuple[Any, Any]]) -> Burst:
