@@ -1,11 +1,17 @@
 """Arithmetic modulo a Mersenne prime p = 2^n - 1, where a carry out of the top is worth 1."""
 
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal, Value
 
 from ..integers import integer
 from ..microcode.unit import Retimed, Unit, UnitPorts
 from ..pipeline import delay, follow, stage
 from .tiles import tiled_product
+
+
+def fully_reduced(low: Value, carry: Value) -> Value:
+    """low + carry modulo p. The sum reaches p only where all upper bits are ones."""
+    reaches_p = low[1:].all() & (low[0] | carry)
+    return Mux(reaches_p, low[0] & carry, (low + carry)[: len(low)])
 
 
 class MersenneAdder(Unit):
@@ -84,6 +90,5 @@ class MersenneMultiplier(Unit):
         low, carry = accumulator[:bits], accumulator[bits]
         m.d.sync += accumulator.eq(Mux(first, partial, (Cat(carry, low) + Cat(carry, rotated))[1:]))
 
-        reaches_p = low[1:].all() & (low[0] | carry)
-        reduced = stage(m, Mux(reaches_p, low[0] & carry, (low + carry)[:bits]), "reduced")
+        reduced = stage(m, fully_reduced(low, carry), "reduced")
         m.d.comb += io.result.eq(delay(m, reduced, self.interval - self.PARTIAL_PRODUCTS, "late"))

@@ -8,11 +8,12 @@ from ...hdl.integers import integer
 from ...hdl.microcode.graph import Term
 from ...hdl.units.mersenne import MersenneMultiplier
 from ..simulation import Call, Simulation
-from .style import COLOURS, GREY, Figure, figure, plain
+from .style import BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, Figure, figure, plain
 from .waveform import abbreviate
 
 _PARTIALS = ("low × low", "low × high", "high × low", "high × high")
 _DIGITS = 8
+_COLOURS = (BLUE, ORANGE, SKY, PINK, GREEN, RED, GREY, "#7F3C8D")
 
 
 class _Stage(NamedTuple):
@@ -44,7 +45,7 @@ def draw_multiplication(sim: Simulation, call: Call, cycle: int) -> Figure:
     """The pipelines and the formula in cycle `cycle` of `call`. Every value is read from `sim`."""
     now = call.start + integer("cycle", cycle, 0)
     operations = call.schedule.routine.graph.operations
-    colours = {term: (*COLOURS[:6], GREY, "#7F3C8D")[i % 8] for i, term in enumerate(operations)}
+    colours = {term: _COLOURS[i % len(_COLOURS)] for i, term in enumerate(operations)}
     made, axes = figure(10, 4.6)
     axes.set(xlim=(0, 100), ylim=(46, 0))
     axes.axis("off")

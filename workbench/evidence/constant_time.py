@@ -1,0 +1,146 @@
+"""Can a secret change what a core does when? Asked of the microcode, and of simulated runs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from random import Random
+
+import numpy as np
+
+from ...hdl.integers import integer
+from ...hdl.microcode import DigitIn, If, Machine, Nonzero, Phase, Repeat, Routine
+from ...hdl.microcode.graph import Term
+from ...hdl.microcode.program import Statement
+from ..cores import Core
+from ..simulation import Simulation
+from ..tables import Table
+
+_HANDSHAKES = ["s_axis_tready", "m_axis_tvalid"]
+
+
+@dataclass(frozen=True, repr=False)
+class Timing:
+    """True when no secret reaches the control flow. Secret addresses are reported apart."""
+
+    core: str
+    secrets: tuple[str, ...]
+    #: From the microcode, for all inputs.
+    branches: list[str]
+    lookups: list[str]
+    #: From the runs: the first difference between two keys, if there is one.
+    control_difference: str | None
+    address_difference: str | None
+
+    def __bool__(self) -> bool:
+        return not self.branches and not self.control_difference
+
+    def _table(self) -> Table:
+        rows = [
+            ("branches on a secret", "; ".join(self.branches) or "none"),
+            ("control across keys", self.control_difference or "the same"),
+            ("addresses from a secret", "; ".join(self.lookups) or "none"),
+            ("addresses across keys", self.address_difference or "the same"),
+        ]
+        verdict = "constant time" if self else "NOT constant time"
+        return Table([self.core, f"{verdict} in {', '.join(self.secrets)}"], rows)
+
+    def __repr__(self) -> str:
+        return repr(self._table())
+
+    def _repr_html_(self) -> str:
+        return self._table()._repr_html_()
+
+
+def constant_time(
+    core: Core, operation: str | None = None, secrets: Sequence[str] | None = None, keys: int = 4
+) -> Timing:
+    """Follow the secrets through the microcode, and compare the runs of `keys` keys.
+
+    The secret is k, or without a k every input. The first check sees only microcode; the second
+    sees the whole core, but only for the keys that it tries.
+    """
+    command, meaning = core.command(operation), core.operation(operation)
+    hidden = tuple(secrets or (["k"] if "k" in command.inputs else command.inputs))
+    if unknown := set(hidden) - command.inputs.keys():
+        raise ValueError(f"{command.operation} has no input {', '.join(sorted(unknown))}")
+    public = {name for each in core.design.commands for name in each.inputs} - set(hidden)
+    flows = [_Flow(machine, public) for machine in dict.fromkeys(core.design.machines.values())]
+
+    random = Random(0)
+    drawn = [meaning.random(random) for _ in range(integer("keys", keys, 2, 1000))]
+    requests = [drawn[0] | {name: each[name] for name in hidden} for each in drawn]
+    if "k" in hidden:
+        requests += [drawn[0] | {"k": k} for k in (0, meaning.limits["k"] - 1)]
+    runs = [Simulation(core, command, [inputs], None) for inputs in requests]
+    timelines = runs[0].timelines
+    control = [*_HANDSHAKES, *(signal for timeline in timelines for signal in timeline.signals)]
+    addresses = [
+        f"{timeline.prefix}{port}_address"
+        for timeline in timelines
+        for port in timeline.machine.datapath.port_names
+    ]
+    return Timing(
+        core.name,
+        hidden,
+        [branch for flow in flows for branch in flow.branches],
+        [lookup for flow in flows for lookup in flow.lookups],
+        _first_difference(runs, control),
+        _first_difference(runs, addresses),
+    )
+
+
+def _first_difference(runs: list[Simulation], signals: list[str]) -> str | None:
+    first, found = runs[0].trace(signals), []
+    for run in runs[1:]:
+        other = run.trace(signals)
+        shared = min(len(first), len(other))
+        for signal in signals:
+            cycles = np.flatnonzero(first[signal][:shared] != other[signal][:shared])
+            found += [(int(cycle), signal) for cycle in cycles[:1]]
+    return "{1} differs in cycle {0:,}".format(*min(found)) if found else None
+
+
+class _Flow:
+    """Which variables may hold something of a secret, statement by statement."""
+
+    def __init__(self, machine: Machine, public: set[str]) -> None:
+        self.branches: dict[str, None] = {}
+        self.lookups: dict[str, None] = {}
+        self._secret_digit = "k" not in public
+        # Whatever the request does not set may be left over from the last key.
+        given = {machine.places.get(name, name) for name in public}
+        self._follow(machine.program, machine.variables.keys() - machine.constants.keys() - given)
+
+    def _follow(self, statements: Iterable[Statement], secret: set[str]) -> set[str]:
+        for statement in statements:
+            if isinstance(statement, Routine):
+                secret = self._routine(statement, secret)
+            elif isinstance(statement, Phase):
+                secret = self._follow(statement.body, secret)
+            elif isinstance(statement, Repeat):
+                while not (later := self._follow(statement.body, secret)) <= secret:
+                    secret = secret | later
+            elif isinstance(statement, If):
+                self._branch(statement, secret)
+                secret = self._follow(statement.body, secret) | self._follow(
+                    statement.otherwise, secret
+                )
+        return secret
+
+    def _branch(self, branch: If, secret: set[str]) -> None:
+        if isinstance(branch.condition, DigitIn) and self._secret_digit:
+            self.branches["on the scalar's digit"] = None
+        if isinstance(branch.condition, Nonzero) and secret & set(branch.condition.variables):
+            self.branches[f"on whether {', '.join(branch.condition.variables)} is zero"] = None
+
+    def _routine(self, routine: Routine, secret: set[str]) -> set[str]:
+        graph = routine.graph
+        tainted: set[Term] = {leaf for leaf in graph.leaves() if secret & set(leaf.variables)}
+        for term in graph.operations:
+            if (term.uses_digit and self._secret_digit) or tainted.intersection(term.operands):
+                tainted.add(term)
+        if self._secret_digit and any(len(leaf.variables) > 1 for leaf in graph.leaves()):
+            self.lookups[f"a look-up by digit in {routine.name!r}"] = None
+        written = {variable for variable, term in graph.outputs.items() if term in tainted}
+        return secret - graph.outputs.keys() | written
