@@ -10,7 +10,12 @@ from functools import cache
 from .design import Entry
 
 FAMILIES = [
+    "lecture",
     "fourq",
+    "kummer",
+    "tate",
+    "k163",
+    "curve25519",
 ]
 
 
