@@ -196,3 +196,10 @@ def test_a_slow_core_gets_a_slower_clock_unless_one_is_demanded(tmp_path):
     ):
         bitstream.build(subject, "ulx3s-12f", tmp_path, clock_mhz=80)
     assert not built.path.exists()
+
+
+@pytest.mark.slow
+def test_fourq_does_not_fit_an_up5k(tmp_path, capsys):
+    assert main(["synth", "fourq", "--target", "icebreaker", "-o", str(tmp_path)]) == 1
+    assert re.search(r"does not fit .* \d+ DSPs of 8", capsys.readouterr().err)
+    assert not list(tmp_path.iterdir())
