@@ -41,7 +41,7 @@ class ParameterSearch(ipywidgets.VBox):
         self.pick = ipywidgets.BoundedIntText(1, min=1, layout={"width": "11em"})
         self.file = ipywidgets.Text("my-pairing.json", description="file", style=style)
         start = ipywidgets.Button(description="Search", button_style="primary")
-        save = ipywidgets.Button(description="Save the chosen set")
+        save = ipywidgets.Button(description="Save")
         self._view = Live(self._draw, chosen_rank=self.pick)
         self.level.observe(self._fill_sizes, "value")
         start.on_click(lambda _: self.run())
