@@ -97,6 +97,11 @@ def test_z_counts_with_all_its_256_bits(name):
     assert core(name).simulate(k=5, u=9, z=2**255, **options).until("loop", 1)["Z3"] == 19
 
 
+def test_lockstep_allows_for_the_top_bits_of_u_and_z():
+    sim = toy("x25519").simulate(k=77, u=512 + 24, z=512 + 7, operation="x25519-randomized")
+    assert sim.lockstep().difference is None
+
+
 def test_z_changes_the_coordinates_but_not_the_point():
     states = []
     for z in (1, 100):

@@ -61,6 +61,7 @@ class EdwardsMultiplication(Operation):
         by_order = {_low_order(P): curve.to_edwards(P) for P in sorted(torsion)}
         points: dict[str, Any] = {f"order-{order}": by_order[order] for order in sorted(by_order)}
         points["mixed-order"] = curve.B + by_order[max(by_order)]
+        points |= _long_carries(curve)
         points["off-the-curve"] = (0, 0)
         cases |= {name: {"k": ones - 4} | _xy(point) for name, point in points.items()}
         return cases | {"x=p": cases["order-1"] | {"x": int(curve.p)}}
@@ -141,6 +142,23 @@ class X25519(Operation):
 def _xy(point: Any) -> Values:
     x, y = point
     return {"x": int(x), "y": int(y)}
+
+
+def _long_carries(curve: curve25519.Curve25519) -> dict[str, Any]:
+    """Points for which the first doubling's x + y carries, and its y^2 - x^2 borrows, far."""
+    x, points = curve.field["x"].gen(), dict[str, Any]()
+    for j in range(1, 17):
+        total = 2 ** (curve.bits - 1) + j
+        y = total - x
+        for root in sorted((y**2 - x**2 - 1 - curve.d * x**2 * y**2).roots(multiplicities=False)):
+            if int(root) <= total:
+                points.setdefault("x+y-carries", (root, total - root))
+        for root in sorted((curve.d * x**2 * (x**2 - j) + j + 1).roots(multiplicities=False)):
+            if (root**2 - j).is_square():
+                points.setdefault("y^2-x^2-borrows", (root, min((root**2 - j).sqrt(all=True))))
+        if len(points) == 2:
+            break
+    return dict(sorted(points.items()))
 
 
 def _low_order(point: Any) -> int:
