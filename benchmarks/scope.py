@@ -111,5 +111,6 @@ if __name__ == "__main__":
     for action, values in times.items():
         middle = median(values)
         print(f"{action}: {middle:.0f} ms, {middle / bare:.1f}x (slowest {max(values):.0f} ms)")
-    (short, less), (long, more) = memory(name, count), memory(name, 10 * count)
+    tenth = -(-count // 10)
+    (short, less), (long, more) = memory(name, tenth), memory(name, 10 * tenth)
     print(f"memory: {less / 1e6:.1f} MB at {short:,} cycles, {more / 1e6:.1f} MB at {long:,}")

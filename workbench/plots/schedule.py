@@ -56,8 +56,8 @@ def draw_schedule(schedule: Schedule, cursor: int | None = None) -> Figure:
             fills.append(to_rgba(colour))
         if len(term.label) * _CHARACTER_INCHES < length / end * (_WIDTH_INCHES - 1):
             middle = slot.start + length / 2
-            style = {"ha": "center", "va": "center", "fontsize": 7.5, "in_layout": False}
-            axes.text(middle, y - 0.08, plain(term.label), **style)
+            centred = {"ha": "center", "va": "center", "fontsize": 7.5, "in_layout": False}
+            axes.text(middle, y - 0.08, plain(term.label), **centred)
     axes.add_collection(PolyCollection(boxes, facecolor=fills, edgecolor="white", linewidth=0.4))
 
     handles = [Patch(color=BLUE, label="unit blocked"), Patch(color=ORANGE, label="critical path")]

@@ -14,7 +14,8 @@ _VALUE_CHARACTERS = 5
 
 def contents(run: Run, cycle: int) -> dict[int, tuple[int, Call, Term]]:
     """For each register that the latest calls have written: when, and with which term."""
-    readout, written = run.readout, {}
+    readout = run.readout
+    written: dict[int, tuple[int, Call, Term]] = {}
     begun = readout.timeline.begun(cycle)
     for call in readout.timeline.calls[max(0, begun - 2) : begun]:
         for term in call.schedule.slots:

@@ -232,7 +232,7 @@ class Scope(anywidget.AnyWidget):
             self._draw()
         elif not self._due:
             self._due = True
-            loop.call_soon(lambda: self._due and self._draw())
+            loop.call_soon(lambda: self._draw() if self._due else None)
 
     def _draw(self) -> None:
         frame = self._frame(self.panes)
@@ -277,7 +277,7 @@ class Scope(anywidget.AnyWidget):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """Where there is no kernel, the figure takes the widget's place."""
-        bundle, metadata = super()._repr_mimebundle_(**options)
+        bundle, metadata = super()._repr_mimebundle_(**options) or ({}, {})
         picture, size = self.figure()._repr_png_()
         return bundle | {"image/png": picture}, metadata | {"image/png": size}
 

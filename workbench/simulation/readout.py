@@ -125,7 +125,7 @@ class Readout:
 
     def traffic(self, call: Call, stop: int) -> Traffic:
         """What `call` has read and written before cycle `stop`, at least."""
-        traffic = self._traffic[call] = self._traffic.pop(call, None) or Traffic(call.start)
+        traffic = self._traffic[call] = self._traffic.pop(call, Traffic(call.start))
         if len(self._traffic) > _CALLS_KEPT:
             del self._traffic[next(iter(self._traffic))]
         if (stop := min(stop, call.stop)) > traffic.stop:

@@ -34,6 +34,8 @@ class WhatIf(Live):
     `controls` holds the sliders: "multiplier_count", "multiplier_latency", "read_ports" and so on.
     """
 
+    children: Any
+
     def __init__(self, core: Core, routine: str | None = None) -> None:
         self.core, machine = core, core.machine
         sizes = {name: len(each.graph.operations) for name, each in machine.routines.items()}
@@ -41,7 +43,7 @@ class WhatIf(Live):
         self._listed = list_schedule(self._built.routine, machine.datapath)
         datapath = machine.datapath
         self._counts = Counter(unit.name for unit in datapath.units)
-        controls = {}
+        controls: dict[str, Any] = {}
         for unit in {unit.name: unit for unit in reversed(datapath.units)}.values():
             count = self._counts[unit.name]
             controls |= {
