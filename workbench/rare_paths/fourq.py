@@ -20,12 +20,14 @@ def paths(core: Core, operation: str) -> Iterator[RarePath]:
         yield from _decomposer(core.design.labels["a1"].signal.removesuffix("a1"))
     else:
         yield from part.edge_scalars()
-    if operation == "fourq-cofactor":
-        yield part.answers("a point off the curve is refused", Status.REFUSED)
     yield part.writes("y becomes 1, as for the neutral point", "Y.re", lambda word: word == 1)
     yield from unit_paths(part, "add", "a long carry", "the sum is exactly p", "all ones become 0")
-    yield from unit_paths(part, "sub", "a long borrow", "the result is p - 1")
-    yield from unit_paths(part, "mul", "the result is 1", "the last end-around carry ripples")
+    yield from unit_paths(part, "mul", "the result is 1")
+    if operation == "fourq-cofactor":
+        yield part.answers("a point off the curve is refused", Status.REFUSED)
+        # Points of small order reach these, and only this command takes them.
+        yield from unit_paths(part, "sub", "a long borrow", "the result is p - 1")
+        yield from unit_paths(part, "mul", "the last end-around carry ripples")
 
 
 def _decomposer(prefix: str) -> Iterator[RarePath]:
