@@ -15,7 +15,7 @@ from ..units.hybrid_adder import WORD, ModularAdder, hybrid_sum
 from ..units.multiply_add import TILINGS, MultiplyAdd
 from .parameters import TateParameters
 
-ADDER_WIDTHS = (64, 256, 512, 1024, 2048)
+ADDER_WIDTHS = (64, 256, 512, 1024)
 
 
 class PlainAdder(wiring.Component):

@@ -81,7 +81,7 @@ def draw_miller(curve: Any, steps: Sequence[Mapping[str, Any]], step: int) -> Fi
     dots(field, path[-1:], s=70, color=RED, zorder=3, label="f now")
     field.set(xlabel="real part", ylabel="imaginary part", title=plain(f"f = {now['f']}"))
     for axes in (plane, field):
-        axes.set(xlim=(-2, p + 1), ylim=(-2, p + 1), aspect="equal")
+        axes.set(xlim=(-2, p + 1), ylim=(-2, p + 1))
     return _legend(made, 6)
 
 
