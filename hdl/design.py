@@ -52,6 +52,13 @@ class Command:
     #: Input fields of which the program keeps only this many low bits, before it computes.
     masks: Mapping[str, int] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "code", integer("a command's code", self.code, 0, 255))
+        for group in ("inputs", "outputs", "masks"):
+            widths = getattr(self, group).items()
+            plain = {name: integer(f"the bits of {name}", bits, 1) for name, bits in widths}
+            object.__setattr__(self, group, plain)
+
     def request(self, values: Mapping[str, Any]) -> list[int]:
         words = [self.code]
         for name, bits in self.inputs.items():

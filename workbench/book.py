@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import DictLoader
-from jupyter_client.kernelspec import NoSuchKernel
 from latex2mathml.converter import convert as mathml
-from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbconvert import HTMLExporter
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 
@@ -46,11 +44,9 @@ def page(path: Path) -> str:
     lesson = lessons.read(path)
     with tempfile.TemporaryDirectory() as scratch:
         try:
-            lessons.execute(lesson, Path(scratch))
-        except CellExecutionError as error:
-            raise BuildError(f"{path.stem}: a cell raised {error.ename}: {error.evalue}") from None
-        except (CellTimeoutError, DeadKernelError, NoSuchKernel) as error:
-            raise BuildError(f"{path.stem}: {str(error).splitlines()[0]}") from None
+            lessons.run(lesson, Path(scratch))
+        except BuildError as error:
+            raise BuildError(f"{path.stem}: {error}") from None
     return render(lesson)
 
 
@@ -72,7 +68,7 @@ def render(lesson: Any) -> str:
         exclude_input_prompt=True,
         exclude_output_prompt=True,
     )
-    exporter.markdown2html = _markdown  # type: ignore[method-assign]
+    exporter.markdown2html = _markdown
     return str(exporter.from_notebook_node(lesson)[0])
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from . import course
+from .errors import BuildError
 
 _HEADING = re.compile(r"^### Exercise.*", re.MULTILINE)
 _SOLUTION = re.compile(r"<details>\s*<summary>Solution</summary>.*?```\w*\n(.*?)\n?```", re.DOTALL)
@@ -64,3 +65,17 @@ def execute(lesson: Any, folder: Path) -> Any:
             config=Config(KernelManager={"transport": "ipc", "ip": f"{sockets}/kernel"}),
         )
         return client.execute(env=course.jupyter_environment())
+
+
+def run(lesson: Any, folder: Path) -> None:
+    """`execute`, for commands: a failure is a `BuildError` of one line."""
+    from jupyter_client.kernelspec import NoSuchKernel
+    from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+
+    try:
+        execute(lesson, folder)
+    except CellExecutionError as error:
+        cause = error.evalue.partition("\n")[0]
+        raise BuildError(f"a cell raised {error.ename}: {cause}") from None
+    except (CellTimeoutError, DeadKernelError, NoSuchKernel) as error:
+        raise BuildError(str(error).partition("\n")[0]) from None

@@ -96,10 +96,10 @@ def score(name: str) -> Score:
         constant,
         _lower_bound(typical),
         interval,
-        *(area.get(figure) for figure in ("lut", "ff", "dsp", "bram", "logic_delay_ns")),
-        routed.get("routed_mhz"),
-        round(speed),
-        round(_amaranth_speed(typical)),
+        routed_mhz=routed.get("routed_mhz"),
+        verilator_cycles_per_second=round(speed),
+        amaranth_cycles_per_second=round(_amaranth_speed(typical)),
+        **{figure: area.get(figure) for figure in ("lut", "ff", "dsp", "bram", "logic_delay_ns")},
     )
 
 

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from . import course, lessons
-from .errors import BuildError
 
 #: A slider with more positions than this picks numbers, and not hardware.
 MOST_POSITIONS = 16
@@ -22,8 +21,6 @@ class Timing(NamedTuple):
 def rehearse(path: Path) -> list[Timing]:
     """Run a lesson with its solutions, and try its widgets. Returns the time of each cell."""
     import nbformat
-    from jupyter_client.kernelspec import NoSuchKernel
-    from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 
     lesson = lessons.read(path)
     for task in lessons.exercises(lesson):
@@ -33,14 +30,8 @@ def rehearse(path: Path) -> list[Timing]:
         step for cell in code for step in (cell, nbformat.v4.new_code_cell(_TRY_CONTROLS))
     ]
     with tempfile.TemporaryDirectory() as scratch:
-        try:
-            # A notebook of your own may read the files beside it.
-            lessons.execute(lesson, Path(scratch) if path in course.lessons() else path.parent)
-        except CellExecutionError as error:
-            cause = error.evalue.partition("\n")[0]
-            raise BuildError(f"a cell raised {error.ename}: {cause}") from None
-        except (CellTimeoutError, DeadKernelError, NoSuchKernel) as error:
-            raise BuildError(str(error).partition("\n")[0]) from None
+        # A notebook of your own may read the files beside it.
+        lessons.run(lesson, Path(scratch) if path in course.lessons() else path.parent)
     return [Timing(_seconds(cell), cell.source.strip().partition("\n")[0]) for cell in code]
 
 

@@ -97,6 +97,9 @@ class NextDigit:
 class CommandIs:
     code: int
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "code", integer("a command's code", self.code, 0, 255))
+
 
 @dataclass(frozen=True, init=False)
 class DigitIn:

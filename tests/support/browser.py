@@ -50,7 +50,7 @@ class Lab:
 
     def run_all(self):
         self.command("notebook:run-all-cells")
-        errors = self.page.locator("[data-mime-type='application/vnd.jupyter.stderr'], .ansi-red-fg")
+        errors = self.page.locator("[data-mime-type$='jupyter.stderr'], .ansi-red-fg")
         assert not errors.count(), errors.first.locator("xpath=..").inner_text()
 
     def cell(self, index):

@@ -133,7 +133,7 @@ def test_too_wide_names_the_field_and_its_range(changes, message):
 
 
 def test_a_quadratic_square_keeps_its_borrow():
-    halves = dict.fromkeys(["z.re", "z.im"], 127)
+    halves = dict.fromkeys(["z.re", "z.im"], ZZ(127))
     routine = Routine(lambda z: z**2, "z", quadratic=True)
     design = Machine(field_unit(), routine, [Command("square", halves, halves)]).design("square")
     run = core(design).simulate({"z.re": 0, "z.im": 2**64}, engine="amaranth")

@@ -220,7 +220,7 @@ def claims() -> dict[str, Claim]:
             reset=False,
         ),
         "framing": Claim(
-            "the front end answers only after a request, and takes no other meanwhile, for 40 cycles",
+            "for 40 cycles, the front end answers only after a request, and takes one at a time",
             machine,
             _one_response_each,
             cycles=41,

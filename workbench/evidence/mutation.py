@@ -166,7 +166,7 @@ def _unit_faults(core: Core, count: int, seed: int) -> Iterator[Fault]:
     mutants.verilog_paths = netlist.verilog_paths | {_SELECT: _SELECT}
     for number, line in enumerate((folder / "chosen.ys").read_text().splitlines(), 1):
         options = dict(re.findall(r" -(\w+) (\S+)", line))
-        unit = next(unit for unit in units if f"{unit}." in options["cell"])
+        unit = next(unit for unit in units if re.search(rf"core\.\W?{unit}\.", options["cell"]))
         kind = re.findall(r"\$([a-z_]+)\$", options["cell"])[-1:]
         wire = options.get("wire", "").removeprefix("core.")
         where = f"bit {options['portbit']} of port {options['port']} of {''.join(kind) or 'a cell'}"

@@ -15,7 +15,7 @@ _OFFSETS = [(7, 0), (-7, 0), (7, 9), (7, -9), (-7, 9), (-7, -9), (7, 18), (7, -1
 def draw_tradeoff(groups: Mapping[str, Mapping[str, Any]], across: str, up: str) -> Figure:
     """`groups[family][design]` is (area, time). Both axes are logarithmic: lower left is better."""
     made, axes = figure(9, 5)
-    points = {}
+    points: dict[str, tuple[float, float]] = {}
     for index, (family, designs) in enumerate(groups.items()):
         own = {name: (float(x), float(y)) for name, (x, y) in designs.items()}
         style = {"color": COLOURS[index % 6], "marker": _MARKERS[index % 6], "s": 45}
@@ -36,7 +36,8 @@ def draw_tradeoff(groups: Mapping[str, Mapping[str, Any]], across: str, up: str)
 
 def _label(axes: Any, points: Mapping[str, tuple[float, float]]) -> None:
     """Put each name in the first place where it covers no marker and no other name."""
-    markers, taken = axes.transData.transform(list(points.values())), []
+    markers = axes.transData.transform(list(points.values()))
+    taken: list[Any] = []
     for name, point in points.items():
         for offset in _OFFSETS:
             side = "left" if offset[0] > 0 else "right"

@@ -87,7 +87,7 @@ def _box(axes: Any, x: float, y: float, title: str, lines: list[str], colour: st
     face, edge = (f"{colour}40", colour) if colour else ("white", "#C8C8C8")
     axes.add_patch(FancyBboxPatch((x + 0.3, y + 1), 10.4, 8, "round,pad=0.3", fc=face, ec=edge))
     axes.text(x + 5.5, y - 0.2, title, ha="center", fontsize=9)
-    styles = [
+    styles: list[dict[str, Any]] = [
         {"weight": "bold", "fontsize": 11},
         {"fontsize": 8},
         {"family": "monospace", "fontsize": 8},
