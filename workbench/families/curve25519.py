@@ -114,6 +114,7 @@ class X25519(Operation):
         low = sorted({int(curve.u(point)) for point in curve.low_order_points()})
         inputs = {f"low-order-{index}": u for index, u in enumerate(low, 1)}
         inputs |= {"u=p": p, "u=p+1": p + 1, "u=all-ones": ones, "top-bit-set": top + base}
+        inputs["u+1-carries"] = top // 2 - 1
         inputs["twist"] = next(u for u in range(p) if not curve.montgomery.is_x_coord(u))
         if curve.L.gcd(curve.clamp(k)) == 1:
             # Only for a tiny result can the last product land between p and 2^n.
