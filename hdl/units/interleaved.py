@@ -96,5 +96,5 @@ class InterleavedMultiplier(Unit):
 
         total = settling_sum(m, sums[:bits], carries[:bits], "total")
         last_fold = stage(m, fold[shift:], "last_fold")  # no shift follows the last digit
-        correction = modulus.correction(total, last_fold, self.fold_table[-1] >> shift)
+        correction = modulus.correction(m, total, last_fold, self.fold_table[-1] >> shift)
         m.d.comb += io.result.eq(modulus.corrected(m, total, correction))

@@ -51,7 +51,7 @@ class PseudoMersenne:
         if self.c * (most_high + 3) > 2**self.bits:
             raise ValueError(f"p = {readable(self.p)} is too far below 2^{self.bits} for {user}")
 
-    def correction(self, total: Value, fold: Value, most_fold: int) -> Value:
+    def correction(self, m: Module, total: Value, fold: Value, most_fold: int) -> Value:
         """What to add to the low bits of `total`, modulo 2^bits, to get (total + fold) mod p.
 
         That is `fold`, c for a carry, and c more if the outcome would reach p. It can reach p only
@@ -59,8 +59,11 @@ class PseudoMersenne:
         """
         c, short = self.c, min(self.bits, (most_fold + 2 * self.c).bit_length())
         carried, low = total[self.bits], total[:short] + fold
-        near = Mux(carried, low >= 2**short - 2 * c, low >= 2**short - c)
-        reaches_p = total[short : self.bits].all() & near
+        near = Cat(low >= 2**short - c, low >= 2**short - 2 * c)
+        if short <= self.bits // limb_count(self.bits):
+            # The lowest limb settles first, which gives this comparison a cycle of its own.
+            near = stage(m, near, "near")
+        reaches_p = total[short : self.bits].all() & Mux(carried, near[1], near[0])
         return Mux(reaches_p & carried, fold + 2 * c, Mux(reaches_p | carried, fold + c, fold))
 
     def corrected(self, m: Module, total: Value, correction: Value) -> Value:
@@ -113,5 +116,6 @@ class PseudoMersenneAdder(Unit):
         total = settling_sum(m, left, right, "total", carry=subtracting)
         # A difference that borrows has gained 2^n, which is c too much.
         repayment = Mux(total[bits], 0, Const(-c, signed(c.bit_length() + 1)))
-        correction = Mux(subtracting, repayment, modulus.correction(total, Mux(high, c, 0), c))
+        reduction = modulus.correction(m, total, Mux(high, c, 0), c)
+        correction = Mux(subtracting, repayment, reduction)
         m.d.comb += io.result.eq(modulus.corrected(m, total, correction))

@@ -59,12 +59,7 @@ def test_stored_reports_meet_the_targets(name):
     assert area.dsp == area.bram == routed.dsp == routed.bram == 0
 
 
-MISSES_THE_CLOCK = pytest.mark.xfail(strict=True, raises=AssertionError, reason="62.6 MHz")
-
-
-@pytest.mark.parametrize(
-    "name", ["ed25519", pytest.param("ed25519-naf", marks=MISSES_THE_CLOCK), "x25519", "x25519-2m"]
-)
+@pytest.mark.parametrize("name", TARGETS)
 def test_routes_at_80_mhz(name):
     assert measured(name, "ecp5").routed_mhz >= 80
 
