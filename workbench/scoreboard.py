@@ -25,6 +25,7 @@ DATA = Path(__file__).with_name("data") / "scoreboard.json"
 LEAST_MHZ = 80
 MOST_LOGIC_NS = 8
 _SAMPLES = 15
+_SHORT_RUN = 10_000
 #: Responses over which an interval is averaged: whole rounds of both 5 and 11 cores.
 _WINDOW = 55
 _AMARANTH_CYCLES = 300
@@ -80,8 +81,10 @@ def score(name: str) -> Score:
     runs = [simulate(1) for _ in range(3)]
     began = time.process_time()
     speed = sum(run.latency for run in runs) / (time.process_time() - began)
+    # Three short runs can agree by chance.
+    if len({run.latency for run in runs}) > 1 or runs[0].latency < _SHORT_RUN:
+        runs += [simulate(1) for _ in range(_SAMPLES - len(runs))]
     constant = len({run.latency for run in runs}) == 1
-    runs += [] if constant else [simulate(1) for _ in range(_SAMPLES - len(runs))]
     median = statistics.median_low(run.latency for run in runs)
     typical = next(run for run in runs if run.latency == median)
 

@@ -1,0 +1,74 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from curvescope.workbench import book, doctor, scoreboard, tools
+from curvescope.workbench.fpga import measured
+from support.lessons import execute, notebook
+
+PAGE = Path(__file__).parents[2] / "docs" / "scoreboard.md"
+
+
+def test_the_page_holds_the_stored_scores():
+    scores = scoreboard.scores()
+    unscored = {"tate", "tate-120", "tate-128", "tate-191"}
+    assert set(scoreboard.named_cores()) - set(scores) <= unscored
+    assert PAGE.read_text().endswith(
+        "".join(t.markdown() for t in scoreboard.tables(scores.values()))
+    )
+    for name, score in scores.items():
+        assert score.lower_bound is None or score.lower_bound <= score.cycles
+        if (name, "xc7") in measured.stored():
+            assert score.lut == measured.measured(name).lut
+        if (name, "ecp5") in measured.stored():
+            assert score.routed_mhz == measured.measured(name, "ecp5").routed_mhz
+
+
+def test_a_fresh_score_equals_the_stored_one():
+    speeds = {"verilator_cycles_per_second": 0, "amaranth_cycles_per_second": 0}
+    assert replace(scoreboard.score("fourq"), **speeds) == replace(
+        scoreboard.scores()["fourq"], **speeds
+    )
+
+
+def test_misses_are_named():
+    slow = replace(scoreboard.scores()["fourq"], cycles=29_740, routed_mhz=79.9)
+    assert slow.misses() == ["more cycles than the paper", "routes below 80 MHz"]
+
+
+@pytest.mark.slow
+def test_no_stored_report_is_stale():
+    assert [job for job in measured.stored() if measured.is_stale(*job)] == []
+
+
+def test_the_doctor_passes_here_and_sees_what_is_wrong(monkeypatch, tmp_path):
+    def failures():
+        return [f.subject for f in doctor.examine() if f.essential and not f.ok]
+
+    assert failures() == []
+    setting = tmp_path / "lab/user-settings/@jupyterlab/apputils-extension"
+    setting.mkdir(parents=True)
+    own = json.dumps({"commsOverSubshells": "perComm"})
+    (setting / "kernels-settings.jupyterlab-settings").write_text(own)
+    monkeypatch.setenv("JUPYTER_CONFIG_DIR", str(tmp_path))
+    assert failures() == ["widget setting"]
+    monkeypatch.setattr(tools, "search_path", lambda: "")
+    tools.version.cache_clear()
+    assert {"Yosys", "Verilator", "Sage kernel"} <= set(failures())
+
+
+@pytest.mark.lesson
+def test_a_page_of_the_book_stands_alone(tmp_path):
+    lesson = notebook(
+        "from ipywidgets import IntSlider\n"
+        "from curvescope.workbench.plots import compare\n"
+        "from curvescope.workbench.widgets import Live\n"
+        "Live(lambda n: compare({'measured': {'bar': n}}, 'cycles'), n=IntSlider(3))"
+    )
+    lesson.cells.insert(0, nbformat.v4.new_markdown_cell("# Title\n$x^2$ [next](01-next.ipynb)"))
+    page = book.render(execute(lesson, tmp_path))
+    assert "<script" not in page and "<title>Title</title>" in page
+    assert "<msup>" in page and 'href="01-next.html"' in page and "data:image/png" in page
