@@ -22,7 +22,7 @@ def draw_tradeoff(groups: Mapping[str, Mapping[str, Any]], across: str, up: str)
         axes.scatter(*zip(*own.values(), strict=True), label=plain(family), zorder=3, **style)
         points |= own
     axes.set(xscale="log", yscale="log", xlabel=plain(across), ylabel=plain(up))
-    axes.margins(0.16, 0.1)
+    axes.margins(0.26, 0.1)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
