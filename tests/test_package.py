@@ -96,7 +96,7 @@ def test_pip_alone_lists_and_exports_and_the_rest_say_what_is_missing(sources, t
         (["vectors", "fourq", "-o", "w.json"], "SageMath"),
         (["bench", "fourq"], "SageMath"),
         (["book"], "SageMath"),
-        (["search", "--security", "80"], "SageMath"),
+        (["search", "--level", "80"], "SageMath"),
         (["warm", "0"], "install"),
         (["handouts", "-o", "class"], "install"),
         (["synth", "fourq"], "yosys"),

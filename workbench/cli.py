@@ -44,6 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except ModuleNotFoundError as error:
+        return _fail(_what_to_install(error), FAILED)
     except (BuildError, ImportError) as error:
         return _fail(str(error), FAILED)
     except OSError as error:
@@ -53,6 +55,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(str(error), BAD_USAGE)
     except KeyboardInterrupt:
         return _fail("interrupted", INTERRUPTED)
+
+
+def _what_to_install(error: ModuleNotFoundError) -> str:
+    if (error.name or "").partition(".")[0] == "sage":
+        return "this needs SageMath: conda install -c conda-forge sage"
+    return f"{error}; try: pip install 'curvescope[all]'"
 
 
 def _fail(cause: str, status: int) -> int:

@@ -17,6 +17,7 @@ from .errors import BuildError
 from .progress import progress
 
 _PACKAGES = {
+    "jupyter-lab": "conda install -c conda-forge jupyterlab",
     "c++": "conda install -c conda-forge cxx-compiler",
     "vvp": "conda install -c conda-forge iverilog",
     "openFPGALoader": "apt install openfpgaloader, or brew install openfpgaloader",
