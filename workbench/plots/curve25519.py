@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from ...hdl.integers import integer
 from ...hdl.units.interleaved import InterleavedMultiplier
+from ..evidence.power import switching
 from .style import BLUE, GREEN, GREY, ORANGE, PALE, RED, Figure, figure, plain
 
 if TYPE_CHECKING:
@@ -135,13 +136,6 @@ def draw_radices(designs: Mapping[Any, tuple[Any, Any]]) -> Figure:
     right.set(xlabel="radix", ylabel="LUTs × cycles, thousands")
     right.margins(y=0.12)
     return made
-
-
-def switching(sim: Simulation, start: int, stop: int) -> np.ndarray:
-    """For each cycle, how many flip-flops change: the registers, and the RAM's two outputs."""
-    paths = [*sim.core.netlist.register_paths, "read0_out", "read1_out"]
-    trace = sim.trace(filter(sim.readable, paths), start, stop)
-    return np.sum([trace.toggles(path) for path in trace.widths], axis=0)
 
 
 def draw_switching(runs: Mapping[str, Simulation], start: int, stop: int) -> Figure:
