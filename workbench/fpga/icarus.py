@@ -127,7 +127,7 @@ class IcarusBench:
         printed = ""
         while not printed.endswith("end\n"):
             if not (more := self._process.stdout.readline().decode(errors="replace")):
-                cause = re.search(r"FATAL: \S+ (.*)", printed)
+                cause = re.search(r"(?:FATAL: \S+|Error:) (.*)", printed)
                 raise BuildError(f"{self.name}: {cause[1] if cause else 'the simulator stopped'}")
             printed += more
         words, cycles = zip(*re.findall(r"^word (\w+) (\d+)$", printed, re.MULTILINE), strict=True)
@@ -164,5 +164,7 @@ def _compile(verilog: str, bench: str, libraries: Sequence[str]) -> Path:
             options += [str(shared / library) for library in libraries]
         tools.run("iverilog", options, folder)
 
-    key = digest(tools.run("iverilog", ["-V"]), bench, verilog, *libraries)
+    # The program names its plug-ins by their full paths, so it runs in one environment only.
+    compiler = tools.find("iverilog"), tools.run("iverilog", ["-V"])
+    key = digest(*compiler, bench, verilog, *libraries)
     return cached("icarus", key, build) / "bench.vvp"
