@@ -6,6 +6,7 @@ The paper's own were not to hand. These have the operation counts that fit its p
 from typing import Any
 
 from ..microcode import primitive
+from ..units.primitives import cswap, reduce
 
 Element = Any
 Elements = tuple[Element, ...]
@@ -49,21 +50,9 @@ def edwards_affine(X: Element, Y: Element, inverse: Element) -> Elements:
 
 
 @primitive
-def select(bit: Any, a: Element, b: Element) -> Element:
-    """Both are read whatever the bit, so no address depends on the key."""
-    return b if bit else a
-
-
-@primitive
 def mask(u: Element) -> Element:
     """Drop the top bit of a request's word. A field element has none."""
     return u
-
-
-@primitive
-def reduce(z: Element) -> Element:
-    """Take a request's whole word modulo p."""
-    return z
 
 
 def masked_u(u: Element) -> Element:
@@ -96,8 +85,8 @@ def ladder_step(
     D3 = X3 - Z3
     F = D3 * S2
     G = S3 * D2
-    S = select(swap, S2, S3)
-    D = select(swap, D2, D3)
+    S = cswap(swap, S2, S3)
+    D = cswap(swap, D2, D3)
     SS = S**2
     DD = D**2
     E = SS - DD

@@ -7,8 +7,7 @@ Each function runs on Sage's field elements as it stands, and is traced into mic
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ..units.cswap import cswap
-from ..units.serial_adder import reduce
+from ..units.primitives import cswap, reduce
 
 
 class Point(NamedTuple):

@@ -5,11 +5,13 @@ Like those cores it treats its prime as generic, and returns a projective result
 
 from typing import Any
 
+from ..curve25519.formulas import ladder_step
 from ..design import Command, Design
 from ..microcode import DIGIT, Datapath, Machine, Phase, Repeat, Routine, ScalarBits
-from ..units.cswap import Cswap, cswap
+from ..units.cswap import Cswap
 from ..units.htmm import Htmm
-from ..units.serial_adder import SerialAdder, reduce
+from ..units.primitives import cswap, reduce
+from ..units.serial_adder import SerialAdder
 
 SCALAR_BITS = 256
 
@@ -18,15 +20,6 @@ def start(u: Any, radix: Any) -> tuple[Any, ...]:
     """u in Montgomery form, and the pair (O, P)."""
     difference = u * radix
     return difference, 1, 0, difference, 1
-
-
-def step(bit: Any, X2: Any, Z2: Any, X3: Any, Z3: Any, U: Any, a24: Any) -> tuple[Any, ...]:
-    """Ten products. The sum is symmetric, so only the doubling needs the swap."""
-    S2, D2, S3, D3 = X2 + Z2, X2 - Z2, X3 + Z3, X3 - Z3
-    F, G = D3 * S2, S3 * D2
-    SS, DD = cswap(bit, S2, S3) ** 2, cswap(bit, D2, D3) ** 2
-    E = SS - DD
-    return SS * DD, E * (SS + a24 * E), (F + G) ** 2, U * (F - G) ** 2
 
 
 def finish(bit: Any, X2: Any, Z2: Any, X3: Any, Z3: Any) -> tuple[Any, ...]:
@@ -40,9 +33,11 @@ def wide_ecc(p: int, a24: int) -> Design:
     multiplier = Htmm(p, threads=2, words=2)
     units = [multiplier, SerialAdder(p, bits=multiplier.bits, words=2), Cswap(words=2)]
     bit, bits = {"bit": DIGIT}, multiplier.p.bit_length()
-    loop = Routine(step, "X2 Z2 X3 Z3", reads=bit, consumes_digit=True, overlap=True)
+    state = "X2 Z2 X3 Z3"
+    reads: dict[str, Any] = {"swap": DIGIT, "u": "U"}
+    loop = Routine(ladder_step, state, reads=reads, name="step", consumes_digit=True, overlap=True)
     program = [
-        Phase("setup", Routine(start, "U X2 Z2 X3 Z3")),
+        Phase("setup", Routine(start, f"U {state}")),
         Phase("ladder", Repeat(SCALAR_BITS, loop)),
         Phase("reduction", Routine(finish, "X Z", reads=bit)),
     ]

@@ -4,7 +4,7 @@ from .. import generated
 from ..design import Command, Design, Parameters
 from ..microcode import Datapath, Machine
 from ..units.barrett import BarrettMultiplier
-from ..units.hybrid_adder import ModularAdder
+from ..units.hybrid_adder import HybridAdder
 from .parameters import TateParameters
 from .program import pairing
 
@@ -26,7 +26,7 @@ def coprocessor(
     p, bits = constants.p, constants.p.bit_length()
     units = [
         BarrettMultiplier(p, count=multipliers, tiling=tiling),
-        ModularAdder(p, ripple=adder == "ripple"),
+        HybridAdder(p, ripple=adder == "ripple"),
     ]
     command = Command(
         name, dict.fromkeys(["px", "py", "qx", "qy"], bits), dict.fromkeys(["re", "im"], bits)

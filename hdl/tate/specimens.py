@@ -11,7 +11,7 @@ from amaranth.lib.wiring import In, Out
 from ..microcode.unit import UnitPorts
 from ..pipeline import stage
 from ..units.barrett import Barrett, BarrettReducer
-from ..units.hybrid_adder import WORD, ModularAdder, hybrid_sum
+from ..units.hybrid_adder import WORD, HybridAdder, hybrid_sum
 from ..units.multiply_add import TILINGS, MultiplyAdd
 from .parameters import TateParameters
 
@@ -34,7 +34,7 @@ class PlainAdder(wiring.Component):
 
 
 def _modular_adder(p: int, ripple: bool) -> UnitPorts:
-    return UnitPorts(ModularAdder(p, ripple=ripple), p.bit_length())
+    return UnitPorts(HybridAdder(p, ripple=ripple), p.bit_length())
 
 
 def specimens() -> dict[str, Callable[[], wiring.Component]]:

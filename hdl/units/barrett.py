@@ -7,9 +7,10 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..integers import integer
+from ..logic import padded, wire
 from ..microcode.unit import Unit, UnitPorts
 from ..pipeline import delay, follow, stage
-from .hybrid_adder import Row, carry_save, column_stages, column_sum, hybrid_sum, padded, wire
+from .hybrid_adder import Row, carry_save, column_stages, column_sum, hybrid_sum
 from .multiply_add import MultiplyAdd, Tiling
 
 MOST_MULTIPLIERS = 16

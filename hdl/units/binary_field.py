@@ -12,6 +12,7 @@ from amaranth.lib.wiring import In, Out
 
 from ..design import Field
 from ..integers import integer
+from ..logic import wire
 
 _ROWS_IN_A_LUT = 3
 
@@ -31,18 +32,11 @@ def _sum(terms: Sequence[Value]) -> Value:
     return _sum(terms[:half]) ^ _sum(terms[half:]) if half else terms[0]
 
 
-def _wire(m: Module, value: Value, name: str) -> Signal:
-    """Amaranth builds an expression again wherever it is used, unless it has a signal."""
-    signal = Signal(len(value), name=name)
-    m.d.comb += signal.eq(value)
-    return signal
-
-
 def _reduce(m: Module, field: Field, value: Value, name: str) -> Value:
     """Replace z^m by the polynomial's lower terms, until nothing is left above."""
     exponents = [i for i in range(field.bits) if field.modulus >> i & 1]
     while len(value) > field.bits:
-        value = _wire(m, value, f"{name}_{len(value)}_bits")
+        value = wire(m, value, f"{name}_{len(value)}_bits")
         high = value[field.bits :]
         value = value[: field.bits] ^ _sum([high.shift_left(i) for i in exponents])
     return value
@@ -62,9 +56,9 @@ class Wires:
     def __pow__(self, exponent: int) -> Wires:
         if exponent != 2:
             raise ValueError("only a square is linear: another power needs a multiplier")
-        plain = _wire(self.m, self.bits, "squared")
+        plain = wire(self.m, self.bits, "squared")
         spread = Cat(Cat(bit, Const(0, 1)) for bit in plain)[:-1]
-        square = _wire(self.m, _reduce(self.m, self.field, spread, "square"), "square")
+        square = wire(self.m, _reduce(self.m, self.field, spread, "square"), "square")
         return Wires(self.m, self.field, square)
 
 

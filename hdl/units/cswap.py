@@ -1,19 +1,10 @@
 """The conditional swap: the one unit whose work depends on the scalar."""
 
-from typing import Any
-
 from amaranth import Module, Mux, Signal
 
 from ..integers import integer
-from ..microcode import primitive
 from ..microcode.unit import Unit, UnitPorts
 from ..pipeline import stage
-
-
-@primitive
-def cswap(bit: Any, kept: Any, other: Any) -> Any:
-    """One output of a conditional swap. For the other, exchange the operands."""
-    return other if bit else kept
 
 
 class Cswap(Unit):

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth import Cat, Const, Module, Mux, Value
 
 from ..integers import integer
+from ..logic import carried_sum, padded, wire
 from ..microcode.unit import Unit, UnitPorts
 from ..pipeline import stage
 
@@ -13,18 +14,6 @@ from ..pipeline import stage
 WORD = 32
 #: The most operands that a word adds in one cycle.
 FAN_IN = 6
-
-
-def padded(value: Value, width: int) -> Value:
-    """`value`, cut or filled with zeros to `width` bits."""
-    return value[:width] if len(value) >= width else Cat(value, Const(0, width - len(value)))
-
-
-def wire(m: Module, value: Value, name: str) -> Signal:
-    """Give `value` a name, so that it can be traced and is computed once."""
-    signal = Signal(len(value), name=name)
-    m.d.comb += signal.eq(value)
-    return signal
 
 
 def carry_save(m: Module, a: Value, b: Value, c: Value, name: str) -> tuple[Value, Value]:
@@ -55,7 +44,7 @@ def hybrid_sum(
     """
     keep = stage if pipelined else wire
     spans = [slice(low, low + word) for low in range(0, len(a), word)]
-    totals = [(Cat(carry_in, a[spans[0]]) + Cat(carry_in, b[spans[0]]))[1:]]
+    totals = [carried_sum(a[spans[0]], b[spans[0]], carry_in)]
     totals += [a[span] + b[span] for span in spans[1:]]
     totals = [wire(m, total, f"{name}_word{index}") for index, total in enumerate(totals)]
     sums = keep(m, Cat(total[:-1] for total in totals), f"{name}_sums")
@@ -124,7 +113,7 @@ def column_sum(
     return wire(m, words[:width], f"{name}_words"), wire(m, carries[:width], f"{name}_overflow")
 
 
-class ModularAdder(Unit):
+class HybridAdder(Unit):
     """Adds or subtracts modulo p every cycle, with latency 3. Operands and result are below p.
 
     Two hybrid adders form a ± b and a ± b ∓ p side by side, and a sign picks one. With `ripple`,

@@ -1,8 +1,9 @@
 """Arithmetic modulo a Mersenne prime p = 2^n - 1, where a carry out of the top is worth 1."""
 
-from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth import Module, Mux, Signal, Value
 
 from ..integers import integer
+from ..logic import carried_sum
 from ..microcode.unit import Retimed, Unit, UnitPorts
 from ..pipeline import delay, follow, stage
 from .tiles import tiled_product
@@ -34,7 +35,7 @@ class MersenneAdder(Unit):
         left = stage(m, io.a, "left")
         right = stage(m, Mux(io.doing("sub"), ~io.b, io.b), "right")
         total = stage(m, (left + right)[: self.bits], "total")
-        wrapped = stage(m, (Cat(1, left) + Cat(1, right))[1:], "wrapped")
+        wrapped = stage(m, carried_sum(left, right, 1), "wrapped")
         m.d.comb += io.result.eq(Mux(wrapped[self.bits], wrapped, total))
 
 
@@ -88,7 +89,7 @@ class MersenneMultiplier(Unit):
         rotated = Mux(last, partial[:bits].rotate_left(1), partial[:bits].rotate_left(half))
         accumulator = Signal(bits + 1, name="accumulator", reset_less=True)
         low, carry = accumulator[:bits], accumulator[bits]
-        m.d.sync += accumulator.eq(Mux(first, partial, (Cat(carry, low) + Cat(carry, rotated))[1:]))
+        m.d.sync += accumulator.eq(Mux(first, partial, carried_sum(low, rotated, carry)))
 
         reduced = stage(m, fully_reduced(low, carry), "reduced")
         m.d.comb += io.result.eq(delay(m, reduced, self.interval - self.PARTIAL_PRODUCTS, "late"))

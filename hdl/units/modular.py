@@ -3,9 +3,10 @@
 Their carry chains are as long as the modulus, so beyond 128 bits they set a core's clock.
 """
 
-from amaranth import Cat, Module, Mux, Signal, Value
+from amaranth import Module, Mux, Signal, Value
 
 from ..integers import integer
+from ..logic import carried_sum
 from ..microcode.unit import Unit, UnitPorts
 from ..pipeline import stage
 
@@ -35,7 +36,7 @@ class ModularAdder(Unit):
         bits, b = self.bits, io.b[: self.bits]
         minus = cut(io.doing("sub"), "minus")
         left, right = cut(io.a[:bits], "left"), cut(Mux(io.doing("sub"), ~b, b), "right")
-        total = cut((Cat(minus, left) + Cat(minus, right))[1:], "total")
+        total = cut(carried_sum(left, right, minus), "total")
         minus = cut(minus, "minus_2")
         # The top bit of `corrected` says that a sum reached the modulus.
         correction = Mux(minus, self.modulus, 2 ** (bits + 1) - self.modulus)

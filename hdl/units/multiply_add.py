@@ -8,8 +8,8 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from ..integers import integer
+from ..logic import padded, wire
 from ..pipeline import follow, stage
-from .hybrid_adder import padded, wire
 
 #: A tile with a side this narrow is not worth a DSP.
 _LOGIC_BITS = 2

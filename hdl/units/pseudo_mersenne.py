@@ -9,6 +9,7 @@ from itertools import pairwise
 from amaranth import Cat, Const, Module, Mux, Signal, Value, signed
 
 from ..integers import integer, readable
+from ..logic import carried_sum
 from ..microcode.unit import Unit, UnitPorts
 from ..pipeline import stage
 
@@ -26,8 +27,7 @@ def settling_sum(m: Module, left: Value, right: Value, name: str, carry: Value |
     bits, limbs = len(left), limb_count(len(left))
     total = Signal(bits + 1, name=name, reset_less=True)
     for index, (low, high) in enumerate(pairwise(bits * i // limbs for i in range(limbs + 1))):
-        # The extra low bit feeds the carry in, which keeps the limb to one carry chain.
-        limb = (Cat(carry, left[low:high]) + Cat(carry, right[low:high]))[1:]
+        limb = carried_sum(left[low:high], right[low:high], carry)
         carry = (
             total[bits] if high == bits else Signal(name=f"{name}_carry{index}", reset_less=True)
         )
@@ -77,7 +77,7 @@ class PseudoMersenneAdder(Unit):
     """Latency 6 and interval 4, for p of up to 256 bits. Every result is below p.
 
     add, sub  a + b and a - b, for operands below p
-    select    b if the scalar's digit is odd, else a
+    cswap     b if the scalar's digit is odd, else a
     mask      the low n bits of a, modulo p
     reduce    a modulo p, for a of up to n + 1 bits
     """
@@ -85,14 +85,14 @@ class PseudoMersenneAdder(Unit):
     def __init__(self, p: int) -> None:
         self.modulus = modulus = PseudoMersenne(p)
         modulus.require_room(1, "this adder")
-        operations = ["add", "sub", "select", "mask", "reduce"]
+        operations = ["add", "sub", "cswap", "mask", "reduce"]
         super().__init__("adder", operations, latency=1 + modulus.latency, interval=modulus.hold)
 
     def model(self, operation: str, a: int, b: int, digit: int) -> int:
         results = {
             "add": a + b,
             "sub": a - b,
-            "select": b if digit % 2 else a,
+            "cswap": b if digit % 2 else a,
             "mask": a % 2**self.modulus.bits,
             "reduce": a,
         }
@@ -104,7 +104,7 @@ class PseudoMersenneAdder(Unit):
         right = Signal(bits, name="right", reset_less=True)
         subtracting = Signal(name="subtracting", reset_less=True)
         high = Signal(name="high", reset_less=True)
-        picks_b = io.doing("select") & io.digit[0]
+        picks_b = io.doing("cswap") & io.digit[0]
         with m.If(io.start):
             m.d.sync += [
                 left.eq(Mux(picks_b, 0, io.a)),

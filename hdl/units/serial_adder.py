@@ -1,19 +1,11 @@
 """A pipelined modular adder for any prime, which takes its operands a word at a time."""
 
-from typing import Any
-
-from amaranth import Cat, Const, Module, Mux, Signal
+from amaranth import Const, Module, Mux, Signal
 
 from ..integers import integer, split
-from ..microcode import primitive
+from ..logic import carried_sum
 from ..microcode.unit import Unit, UnitPorts
 from ..pipeline import delay, follow, stage
-
-
-@primitive
-def reduce(a: Any) -> Any:
-    """The same element, stored below p."""
-    return a
 
 
 class SerialAdder(Unit):
@@ -53,7 +45,7 @@ class SerialAdder(Unit):
         plain = Signal(width + 1, name="plain", reset_less=True)
         carry = Mux(age[1], subtracts, plain[width]) if words > 1 else subtracts
         addend = Mux(reduces, 0, Mux(subtracts, ~right, right))
-        m.d.sync += plain.eq((Cat(carry, left) + Cat(carry, addend))[1:])
+        m.d.sync += plain.eq(carried_sum(left, addend, carry))
 
         correction = Signal(width, name="correction", reset_less=True)
         for code, name in enumerate(self.operations):
@@ -62,7 +54,7 @@ class SerialAdder(Unit):
                     m.d.sync += correction.eq(Const(word, width))
         corrected = Signal(width + 1, name="corrected", reset_less=True)
         carry = ~age[2] & corrected[width] if words > 1 else Const(0, 1)
-        m.d.sync += corrected.eq((Cat(carry, plain[:width]) + Cat(carry, correction))[1:])
+        m.d.sync += corrected.eq(carried_sum(plain[:width], correction, carry))
 
         decided = Signal(name="decided", reset_less=True)
         corrects = Mux(age[words + 2], corrected[width], decided)

@@ -88,7 +88,7 @@ def test_adder(p):
         expected["add", a, b, 1] = field(a) + field(b)
         expected["sub", a, b, 1] = field(a) - field(b)
     for (a, b), digit in product(pairwise(values), (0, 1)):
-        expected["select", a, b, digit] = b if digit else a
+        expected["cswap", a, b, digit] = b if digit else a
     for a in [*values, p, p + 1, top - 1, top, 2 * p - 1, 2 * p, top + p, 2 * top - 1]:
         expected["mask", a, p - 1, 1] = field(a % top)
         expected["reduce", a, p - 1, 1] = field(a)

@@ -10,7 +10,7 @@ from curvescope.hdl.pins import Netlist
 from curvescope.hdl.tate.parameters import NAMED, TateParameters
 from curvescope.hdl.tate.specimens import PlainAdder
 from curvescope.hdl.units.barrett import Barrett, BarrettMultiplier, BarrettReducer
-from curvescope.hdl.units.hybrid_adder import WORD, ModularAdder, prefix_levels
+from curvescope.hdl.units.hybrid_adder import WORD, HybridAdder, prefix_levels
 from curvescope.hdl.units.multiply_add import TILINGS, MultiplyAdd
 from curvescope.reference import tate
 from curvescope.workbench.simulation.engine import open_engine
@@ -61,7 +61,7 @@ def test_the_prefix_network_has_logarithmic_depth():
 def test_modular_adder(p, ripple):
     top = 2 ** (p.bit_length() - 1)
     pairs = [*operand_pairs(p, 20), (top - 1, 1), (top, 1), (0, 1), (top, top)]
-    unit, field = ModularAdder(p, ripple=ripple), GF(p, proof=False)
+    unit, field = HybridAdder(p, ripple=ripple), GF(p, proof=False)
     jobs = [(operation, a, b) for a, b in pairs for operation in ("add", "sub")]
     results = run_unit(unit, jobs, bits=p.bit_length())
     assert results == [int(field(a + b if op == "add" else a - b)) for op, a, b in jobs]

@@ -15,9 +15,11 @@ from ...hdl.microcode import Datapath, Unit
 from ...hdl.microcode.frontend import Frontend
 from ...hdl.microcode.unit import UnitPorts
 from ...hdl.pipeline import delay, follow, stage
-from ...hdl.units import hybrid_adder, mersenne, modular
+from ...hdl.units import mersenne
 from ...hdl.units.barrett import Barrett, BarrettReducer
 from ...hdl.units.cswap import Cswap
+from ...hdl.units.hybrid_adder import HybridAdder
+from ...hdl.units.modular import ModularAdder
 from ...hdl.units.pseudo_mersenne import PseudoMersenneAdder
 from ...hdl.units.serial_adder import SerialAdder
 from .prover import Claim
@@ -205,13 +207,13 @@ def claims() -> dict[str, Claim]:
             SerialAdder(kummer, bits=136, words=4), 2 * kummer, reduce, bits=136, words=4
         ),
         "CSWAP": unit_claim(Cswap(words=4), 2**136, {"cswap": pick}, words=4),
-        "hybrid adder": unit_claim(hybrid_adder.ModularAdder(pairing), pairing),
+        "hybrid adder": unit_claim(HybridAdder(pairing), pairing),
         "Barrett reduction": _barrett_reduction(241),
         "25519 adder": unit_claim(
-            PseudoMersenneAdder(p25519), p25519, _sums(p25519) | {"select": pick}
+            PseudoMersenneAdder(p25519), p25519, _sums(p25519) | {"cswap": pick}
         ),
         "25519 reduction": unit_claim(PseudoMersenneAdder(p25519), 2**256, words_25519),
-        "lecture adder": unit_claim(modular.ModularAdder(23), 23),
+        "lecture adder": unit_claim(ModularAdder(23), 23),
         "stalls": Claim(
             "a stalled response word stays as it is, in every state of the front end",
             machine,

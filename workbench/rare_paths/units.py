@@ -7,10 +7,11 @@ from functools import singledispatch
 from typing import Any
 
 from ...hdl.microcode import Unit
-from ...hdl.units import hybrid_adder, modular
 from ...hdl.units.barrett import BarrettMultiplier
+from ...hdl.units.hybrid_adder import HybridAdder
 from ...hdl.units.interleaved import InterleavedMultiplier
 from ...hdl.units.mersenne import MersenneAdder, MersenneMultiplier
+from ...hdl.units.modular import ModularAdder
 from ...hdl.units.pseudo_mersenne import PseudoMersenneAdder, limb_count
 from ...hdl.units.serial_adder import SerialAdder
 from .path import Part, RarePath, Tap
@@ -47,7 +48,7 @@ def _at_the_ports(part: Part, unit: Unit, operator: str) -> _Found:
     p, n, words = datapath.field.modulus, datapath.field.bits, datapath.words
     operands = {name: Tap(name, words=words) for name in "ab"}
     result = {"result": Tap("result", unit.latency, words)}
-    if operator in ("cswap", "select"):
+    if operator == "cswap":
         yield "swaps", lambda digit: digit & 1, {"digit": Tap("digit")}
         yield "does not swap", lambda digit: not digit & 1, {"digit": Tap("digit")}
         return
@@ -98,13 +99,13 @@ def _(unit: MersenneMultiplier, operator: str) -> _Found:
 
 
 @_inside.register
-def _(unit: modular.ModularAdder, operator: str) -> _Found:
+def _(unit: ModularAdder, operator: str) -> _Found:
     kept, p = {"kept": Tap("kept", unit.latency)}, unit.modulus
     return _either_way(lambda kept: kept >= p if operator == "add" else not kept >> unit.bits, kept)
 
 
 @_inside.register
-def _(unit: hybrid_adder.ModularAdder, operator: str) -> _Found:
+def _(unit: HybridAdder, operator: str) -> _Found:
     return _either_way(lambda wraps: wraps, {"wraps": Tap("wraps", 2)})
 
 
