@@ -34,12 +34,28 @@ def entry(name: str) -> Entry:
     return known[name]
 
 
+def operations() -> dict[str, str]:
+    """The family of each operation."""
+    return {
+        name: family
+        for family in FAMILIES
+        for core in family_cores(family).values()
+        for name in core.operations
+    }
+
+
+def first_operation(core: str) -> str:
+    """A unit's operation, such as "fourq.mul", names both a core and what it performs."""
+    return core if "." in core else entry(core).operations[0]
+
+
 def family_of(operation: str) -> str:
-    for family in FAMILIES:
-        if any(operation in core.operations for core in family_cores(family).values()):
-            return family
-    known = dict.fromkeys(name for core in entries().values() for name in core.operations)
-    raise ValueError(f"there is no operation {operation!r}; the operations are {', '.join(known)}")
+    if owner := operation.rpartition(".")[0]:
+        return family_of(entry(owner).operations[0])
+    if operation not in (known := operations()):
+        names = ", ".join(known)
+        raise ValueError(f"there is no operation {operation!r}; the operations are {names}")
+    return known[operation]
 
 
 def default_core(operation: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -33,6 +33,20 @@ class Status(enum.IntEnum):
     REFUSED = 1
     INFINITY = 2
     BAD_REQUEST = 3
+
+
+def parameter_set(given: Any) -> Parameters:
+    """A parameter set as it is, or that of a family's derivation."""
+    if isinstance(given, Mapping):
+        return given
+    if not hasattr(given, "parameters"):
+        raise TypeError(f"parameters must be a derivation or a dict, not {type(given)}")
+    return dict(given.parameters())
+
+
+def require_members(parameters: Parameters, names: Iterable[str], owner: str) -> None:
+    if missing := [name for name in names if name not in parameters]:
+        raise ValueError(f"{owner} parameters lack {', '.join(missing)}")
 
 
 def word_count(bits: int) -> int:

@@ -10,22 +10,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..hdl import catalog
-from ..hdl.design import Command, Design, Parameters
+from ..hdl.design import Command, Design, Parameters, parameter_set
 from ..hdl.microcode import Machine, Schedule
 from ..hdl.pins import Netlist
 from .errors import Refused
 from .fpga import handoff
 from .fpga.bitstream import Bitstream
 from .fpga.bitstream import build as build_bitstream
-from .fpga.synthesis import Report, synthesize
+from .fpga.report import Report
+from .fpga.synthesis import synthesize
 from .operation import Operation, Values, operation
-from .tables import Table
+from .tables import Table, Tabular
 
 if TYPE_CHECKING:
     from .simulation import Simulation
 
 
-class Core:
+class Core(Tabular):
     """A design, with the operations that give its words a meaning. Make one with `core`."""
 
     def __init__(
@@ -66,7 +67,7 @@ class Core:
         command = self.command(name)
         name = command.operation
         if name not in self._operations:
-            if any(name in entry.operations for entry in catalog.entries().values()):
+            if name in catalog.operations():
                 self._operations[name] = operation(name, self.parameters)
             else:
                 limits = {field: 2**bits for field, bits in command.inputs.items()}
@@ -114,7 +115,7 @@ class Core:
         """Build for a board, at `clock_mhz` or else at a clock that meets timing."""
         return build_bitstream(self, board, folder, clock_mhz=clock_mhz)
 
-    def _summary(self) -> Table:
+    def table(self) -> Table:
         operations = ", ".join(command.operation for command in self.design.commands)
         rows: list[tuple[str, Any]] = [("operations", operations)]
         for machine in dict.fromkeys(self.design.machines.values()):
@@ -127,12 +128,6 @@ class Core:
             rows.append(("routines", ", ".join(machine.routines)))
         return Table(["core", self.name], rows)
 
-    def __repr__(self) -> str:
-        return repr(self._summary())
-
-    def _repr_html_(self) -> str:
-        return self._summary()._repr_html_()
-
 
 def core(name: str | Design, parameters: Any = None, **options: Any) -> Core:
     """The core `name`, or a design of your own.
@@ -140,10 +135,7 @@ def core(name: str | Design, parameters: Any = None, **options: Any) -> Core:
     `parameters` is a family's derivation, or its `parameters()`; without it the standard set is
     meant. `options` are the family's hardware choices, listed in docs/cores.md.
     """
-    if parameters is not None and not isinstance(parameters, Mapping):
-        if not hasattr(parameters, "parameters"):
-            raise TypeError(f"parameters must be a derivation or a dict, not {type(parameters)}")
-        parameters = parameters.parameters()
+    parameters = None if parameters is None else parameter_set(parameters)
     if isinstance(name, Design):
         if options:
             raise TypeError("a design is already built: it takes no options")

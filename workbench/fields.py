@@ -37,3 +37,8 @@ def element(field: Field, *parts: int) -> Any:
     if field.binary:
         return sage_field(field).from_integer(parts[0] % 2**field.bits)
     return sage_field(field, len(parts))(list(parts) if len(parts) > 1 else parts[0])
+
+
+def bits_of(value: Any) -> int:
+    """The int of an element of a prime or a binary field: the inverse of `element`."""
+    return int(value.to_integer() if hasattr(value, "to_integer") else value)

@@ -1,4 +1,4 @@
-"""Writing files whole or not at all, and the cache of builds."""
+"""Reading files up to a limit, writing them whole or not at all, and the cache of builds."""
 
 import hashlib
 import os
@@ -8,6 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from filelock import FileLock
+
+
+def read_at_most(path: str | Path, most_mib: int) -> bytes:
+    with Path(path).open("rb") as file:
+        content = file.read((most_mib << 20) + 1)
+    if len(content) > most_mib << 20:
+        raise ValueError(f"larger than the limit of {most_mib} MiB")
+    return content
 
 
 def write_atomically(path: Path, content: str | bytes) -> Path:

@@ -5,6 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from .files import read_at_most
+
 Content = TypeVar("Content")
 
 
@@ -12,12 +14,8 @@ def read_document(
     path: str | Path, format_: str, parse: Callable[[dict[str, Any]], Content], most_mib: int
 ) -> Content:
     """Return `parse(document)` for a file whose "format" is `format_`."""
-    with Path(path).open("rb") as file:
-        content = file.read((most_mib << 20) + 1)
     try:
-        if len(content) > most_mib << 20:
-            raise ValueError(f"larger than the limit of {most_mib} MiB")
-        document = json.loads(content, object_pairs_hook=_without_repeats)
+        document = json.loads(read_at_most(path, most_mib), object_pairs_hook=unique_members)
         found = document.get("format") if isinstance(document, dict) else None
         if found != format_:
             raise ValueError(f'"format" must be "{format_}", not {json.dumps(found)[:60]}')
@@ -30,10 +28,10 @@ def read_document(
         raise ValueError(f"{path}: {error}") from None
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def unique_members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     members: dict[str, Any] = {}
     for name, value in pairs:
         if name in members:
-            raise ValueError(f"{name!r} is given twice")
+            raise ValueError(f"{name[:40]!r} is given twice")
         members[name] = value
     return members

@@ -14,8 +14,6 @@ from .simulation import Simulation
 from .simulation.bench import Response, outputs_of
 from .simulation.readout import Readout
 
-__all__ = ["Difference", "Report", "lockstep"]
-
 _CHUNK_CYCLES = 8192
 
 

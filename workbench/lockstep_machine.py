@@ -29,10 +29,7 @@ class MachineChecker:
 
     def __init__(self, readout: Readout) -> None:
         self._readout, self._model = readout, Model(readout.machine)
-        datapath, self._prefix = readout.datapath, readout.prefix
-        self._ports = [
-            datapath.port_names[datapath.write_port(index)] for index in range(datapath.write_ports)
-        ]
+        self._ports, self._prefix = readout.datapath.writer_names, readout.prefix
         streams = ("frontend.request", "frontend.response")
         own = [f"{name}__{end}" for name in streams for end in ("payload", "valid", "ready")]
         own += [f"{port}_{end}" for port in self._ports for end in ("write", "address", "in")]

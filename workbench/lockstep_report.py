@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from .fields import bits_of
+
 if TYPE_CHECKING:
     from .scope import Scope
     from .simulation import Simulation
@@ -18,7 +20,7 @@ def exact(value: Any) -> str:
     """A field element or an integer with all its digits. Words stay as they are."""
     if isinstance(value, str):
         return value
-    number = int(value.to_integer() if hasattr(value, "to_integer") else value)
+    number = bits_of(value)
     return str(number) if number < _DECIMAL_BELOW else hex(number)
 
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from ..hdl import catalog, generated
-from ..hdl.design import Parameters
+from ..hdl.design import Parameters, parameter_set
 from .files import write_atomically
 from .json_files import read_document
 
@@ -22,15 +21,11 @@ def save(
     """Write a family's derivation, or its `parameters()`. Only `replace` overwrites other text."""
     if family not in catalog.FAMILIES:
         raise ValueError(f"there is no family {family!r}; there are {', '.join(catalog.FAMILIES)}")
-    if not isinstance(parameters, Mapping):
-        if not hasattr(parameters, "parameters"):
-            raise TypeError(f"parameters must be a derivation or a dict, not {type(parameters)}")
-        parameters = parameters.parameters()
     document = {
         "format": FORMAT,
         "family": family,
         "source": source,
-        "parameters": generated.to_json(dict(parameters)),
+        "parameters": generated.to_json(dict(parameter_set(parameters))),
     }
     path, content = Path(path), (json.dumps(document, indent=1) + "\n").encode()
     if not replace and path.is_file() and path.read_bytes() != content:

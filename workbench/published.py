@@ -19,6 +19,6 @@ class Published:
 
 
 def published(core: str) -> Published | None:
-    module = family_module(catalog.family_of(catalog.entry(core).operations[0]))
+    module = family_module(catalog.family_of(catalog.first_operation(core)))
     figures: Published | None = getattr(module, "PUBLISHED", {}).get(core)
     return figures

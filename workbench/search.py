@@ -18,7 +18,7 @@ from . import parameter_files
 from .errors import BuildError
 from .files import cache_folder, write_atomically
 from .jobs import map_jobs
-from .tables import Table
+from .tables import Table, Tabular
 
 MOST_R_BITS = 1024
 LEVELS = range(20, 193)
@@ -64,7 +64,7 @@ class Candidate(TateParameters):
         return parameter_files.save(path, "tate", self, source=source)
 
 
-class Ranking(list[Candidate]):
+class Ranking(Tabular, list[Candidate]):
     """Candidates, cheapest first. It shows as a table of the first ten."""
 
     def table(self, top: int = 10) -> Table:
@@ -78,12 +78,6 @@ class Ranking(list[Candidate]):
         ]
         caption = f"{len(self)} found; p = 2^j r - 1; security in bits, rough"
         return Table([*headings, "classic", "today", "known as"], rows, caption=caption)
-
-    def __repr__(self) -> str:
-        return repr(self.table())
-
-    def _repr_html_(self) -> str:
-        return self.table()._repr_html_()
 
 
 def window(level: int) -> dict[str, tuple[int, int]]:

@@ -59,6 +59,19 @@ class Table:
         return f"<div class='tex2jax_ignore mathjax_ignore'>{caption}{table}</div>"
 
 
+class Tabular:
+    """Shows as its `table`, in a terminal and in a notebook. A dataclass needs `repr=False`."""
+
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_html_(self) -> str:
+        return self.table()._repr_html_()
+
+
 def _text(value: Any) -> str:
     if value is None:
         return "–"

@@ -11,7 +11,7 @@ from ..hdl.microcode import DIGIT, Datapath, Machine, Routine, ScalarBits, Unit,
 from ..hdl.microcode.graph import Term
 from ..hdl.microcode.machine import SCALAR
 from .cores import Core, core
-from .fields import element
+from .fields import bits_of, element
 from .operation import Operation, Values
 from .unit_cases import constructed_operands
 
@@ -76,18 +76,15 @@ class UnitOperation(Operation):
             word = inputs[name] % 2**self.field.bits if self.operator == "mask" else inputs[name]
             return element(self.field, word) / self._factor
 
-        return {RESULT: self.word(self.term.compute(*map(meaning, self.arguments)) * self._factor)}
+        return {RESULT: bits_of(self.term.compute(*map(meaning, self.arguments)) * self._factor)}
 
     @cached_property
     def _factor(self) -> Any:
         return element(self.field, self.datapath.factor)
 
-    def word(self, value: Any) -> int:
-        return int(value.to_integer() if self.field.binary else value)
-
     def cofactor(self, a: int, result: int) -> int:
         """The b for which the multiplier gives `result`."""
-        return self.word(element(self.field, result) * self._factor / element(self.field, a))
+        return bits_of(element(self.field, result) * self._factor / element(self.field, a))
 
     def constructed(self) -> dict[str, Values]:
         return constructed_operands(self, Random(0))

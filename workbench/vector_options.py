@@ -5,10 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from contextlib import AbstractContextManager, nullcontext
 
-from ..hdl import catalog
-from ..hdl.design import Parameters
-from . import parameter_files, vectors
-from .commands import add_engine, add_parameters
+from . import vectors
+from .commands import add_engine, add_parameters, chosen_parameters
 from .cores import Core
 from .user_core import UserCore, patience_for
 from .verification import Link
@@ -30,25 +28,17 @@ def add_options(parser: ArgumentParser) -> None:
     others.add_argument("--patience", type=int, metavar="CYCLES", help="until it counts as hung")
 
 
-def parameters_for(path: str | None, operation: str | None) -> Parameters | None:
-    """The set in the file `path`, which must be for the family of `operation`, if that is known."""
-    if path is None:
-        return None
-    if operation and (owner := operation.rpartition(".")[0]):
-        operation = catalog.entry(owner).operations[0]
-    return parameter_files.load(path, catalog.family_of(operation) if operation else None)
-
-
 def read(path: str, options: Namespace) -> vectors.Vectors:
     if sum(map(bool, (options.engine, options.port, options.verilog))) > 1:
         raise ValueError("give only one of --engine, --port and --verilog")
     if not options.verilog and (options.top or options.stall or options.patience is not None):
         raise ValueError("--top, --stall and --patience go with --verilog")
-    core = options.core
-    first = core if not core or "." in core else catalog.entry(core).operations[0]
-    parameters = parameters_for(options.parameters, options.operation or first)
     return vectors.read(
-        path, operation=options.operation, core=core, parameters=parameters, radix=options.radix
+        path,
+        operation=options.operation,
+        core=options.core,
+        parameters=chosen_parameters(options, options.operation),
+        radix=options.radix,
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, fields
 
 from .. import generated
-from ..design import Parameters
+from ..design import Parameters, require_members
 from ..integers import integer
 
 LEAST_PRIME = 61
@@ -30,8 +30,7 @@ class Curve25519Parameters:
     def load(cls, parameters: Parameters | None = None) -> Curve25519Parameters:
         """Read a parameter set, or without one the generated standard set."""
         values = generated.parameters("curve25519", "25519") if parameters is None else parameters
-        if missing := [field.name for field in fields(cls) if field.name not in values]:
-            raise ValueError(f"the 25519 parameters lack {', '.join(missing)}")
+        require_members(values, (field.name for field in fields(cls)), "the 25519")
         p = integer("p", values["p"], LEAST_PRIME, 2**MOST_BITS - 1)
         A, a24, d = (integer(name, values[name], 0, p - 1) for name in ("A", "a24", "d"))
         if p % 4 != 1 or pow(2, p - 1, p) != 1:

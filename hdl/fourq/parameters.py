@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from typing import Any
 
 from .. import generated
-from ..design import Parameters
+from ..design import Parameters, require_members
 from ..integers import integer
 
 FIELD_BITS = 127
@@ -30,9 +30,8 @@ class FourQParameters:
     @classmethod
     def load(cls, parameters: Parameters | None = None) -> FourQParameters:
         """Read a parameter set, or without one the generated standard set."""
-        values = parameters or generated.parameters("fourq", "fourq")
-        if missing := [field.name for field in fields(cls) if field.name not in values]:
-            raise ValueError(f"the FourQ parameters lack {', '.join(missing)}")
+        values = generated.parameters("fourq", "fourq") if parameters is None else parameters
+        require_members(values, (field.name for field in fields(cls)), "the FourQ")
         loaded = cls(
             coefficients={
                 name: (integer(name, real, 0, P - 1), integer(name, imaginary, 0, P - 1))

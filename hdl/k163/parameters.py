@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 from .. import generated
-from ..design import WORD_BITS, Field, Parameters
+from ..design import WORD_BITS, Field, Parameters, require_members
 from ..integers import integer
 
 #: The window of the tau-NAF. The table holds 2^(WIDTH - 2) points.
@@ -39,8 +39,7 @@ class KoblitzParameters:
     def load(cls, parameters: Parameters | None = None) -> KoblitzParameters:
         """Read a parameter set, or without one the generated K-163."""
         values = generated.parameters("k163", "k163") if parameters is None else parameters
-        if missing := [field.name for field in fields(cls) if field.name not in values]:
-            raise ValueError(f"the Koblitz parameters lack {', '.join(missing)}")
+        require_members(values, (field.name for field in fields(cls)), "the Koblitz")
         if not isinstance(words := values["detour_words"], list | tuple):
             raise ValueError("detour_words must be a list")
         return cls(

@@ -10,7 +10,7 @@ from typing import Any
 from amaranth import Value
 
 from .. import generated
-from ..design import Command, Design, Parameters, Status
+from ..design import Command, Design, Parameters, Status, require_members
 from ..integers import integer
 from ..microcode import (
     Datapath,
@@ -46,8 +46,7 @@ class LowBitsFirst(ScalarBits):
 def checked(parameters: Parameters | None) -> dict[str, int]:
     """A parameter set as ints in range; without one, the generated standard set."""
     values = generated.parameters("lecture", "lecture") if parameters is None else parameters
-    if missing := [name for name in ("p", "a", "b", "scalar_bits") if name not in values]:
-        raise ValueError(f"the curve's parameters lack {', '.join(missing)}")
+    require_members(values, ("p", "a", "b", "scalar_bits"), "the curve's")
     p = integer("p", values["p"], 5, 2**MOST_BITS - 1)
     return {
         "p": p,

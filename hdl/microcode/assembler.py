@@ -138,7 +138,7 @@ class Assembler:
             operation = datapath.units[slot.unit].operations.index(term.operator)
             began = slot.start + READ_LATENCY
             rows[began].controls |= {f"{unit}_start": 1, f"{unit}_operation": operation}
-            port = datapath.port_names[datapath.write_port(slot.write_port)]
+            port = datapath.writer_names[slot.write_port]
             (target,) = self._registers(routine, term)
             for word in range(datapath.words):
                 for index, operand in enumerate(term.operands):

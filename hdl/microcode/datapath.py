@@ -94,6 +94,10 @@ class Datapath:
         reads = [f"read{index}" for index in range(self.read_ports)]
         return reads + [f"write{index}" for index in range(self.write_ports)]
 
+    @property
+    def writer_names(self) -> list[str]:
+        return [self.port_names[self.write_port(index)] for index in range(self.write_ports)]
+
     def units_for(self, operator: str) -> list[int]:
         able = [index for index, unit in enumerate(self.units) if operator in unit.operations]
         if not able:

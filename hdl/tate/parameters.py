@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from .. import generated
-from ..design import Parameters
+from ..design import Parameters, require_members
 from ..integers import integer, readable
 
 MOST_BITS = 4096
@@ -37,8 +37,7 @@ class TateParameters:
         if parameters is None:
             standard = generated.parameters("tate", name if name in NAMED else NAMED[0])
             return cls._of_primes(standard["p"], standard["r"])
-        if missing := [key for key in ("p", "r") if key not in parameters]:
-            raise ValueError(f"the pairing's parameters lack {' and '.join(missing)}")
+        require_members(parameters, ("p", "r"), "the pairing's")
         p = integer("p", parameters["p"], 19, 2**MOST_BITS - 1)
         loaded = cls._of_primes(p, integer("r", parameters["r"], 5, p))
         for label, number in (("r", loaded.r), ("p", p)):

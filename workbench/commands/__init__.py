@@ -25,10 +25,17 @@ def add_parameters(parser: ArgumentParser) -> None:
     )
 
 
-def chosen_parameters(options: Namespace) -> Parameters | None:
-    """The set that --parameters names, for the family of the options' core or operation."""
+def add_workers(parser: ArgumentParser, default: int | None = 1) -> None:
+    usual = default or "every processor"
+    parser.add_argument(
+        "--workers", type=int, default=default, help=f"local processes (default: {usual})"
+    )
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+
+
+def chosen_parameters(options: Namespace, operation: str | None = None) -> Parameters | None:
+    """The set that --parameters names. It must suit `operation`, or else the options' core."""
     if options.parameters is None:
         return None
-    core = getattr(options, "core", None)
-    operation = options.operation if core is None else catalog.entry(core).operations[0]
-    return parameter_files.load(options.parameters, catalog.family_of(operation))
+    operation = operation or (options.core and catalog.first_operation(options.core))
+    return parameter_files.load(options.parameters, operation and catalog.family_of(operation))

@@ -14,7 +14,7 @@ from .. import explorer
 from ..explorer.area import RESOURCES
 from ..explorer.space import DEFAULT_AXES, architectures
 from ..files import write_atomically
-from . import add_json
+from . import add_json, add_workers
 
 _AXES = {
     "multipliers": "how many HTMMs",
@@ -51,8 +51,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="DIR", help="export each verified point's Verilog"
     )
-    parser.add_argument("--workers", type=int, help="local processes (default: every processor)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+    add_workers(parser, default=None)
     add_json(parser)
 
 

@@ -6,7 +6,7 @@ Without a NAME, every stored report that is stale is measured again.
 from argparse import ArgumentParser, Namespace
 
 from ..fpga import measured
-from ..fpga.synthesis import TARGETS
+from ..fpga.targets import TARGETS
 
 
 def configure(parser: ArgumentParser) -> None:

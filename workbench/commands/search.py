@@ -9,7 +9,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from ...hdl.integers import integer
-from . import add_json
+from . import add_json, add_workers
 
 
 def _bits(text: str) -> tuple[int, int]:
@@ -26,8 +26,7 @@ def configure(parser: ArgumentParser) -> None:
         "--rank", choices=["terms", "cycles"], default="terms", help="the cost (default: terms)"
     )
     parser.add_argument("--top", type=int, default=10, help="rows in the table (default: 10)")
-    parser.add_argument("--workers", type=int, default=1, help="local processes (default: 1)")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
+    add_workers(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="save a set as a parameter-set file")
     parser.add_argument("--pick", type=int, default=1, help="the rank to save (default: 1)")
     add_json(parser)

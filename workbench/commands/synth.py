@@ -13,7 +13,8 @@ from .. import tools
 from ..cores import Core, core
 from ..fpga import bitstream
 from ..fpga.report import Report
-from ..fpga.synthesis import TARGETS, synthesize
+from ..fpga.synthesis import synthesize
+from ..fpga.targets import TARGETS
 from . import add_json, add_parameters, chosen_parameters
 from .export import mention_edits
 

@@ -9,11 +9,10 @@ from pathlib import Path
 
 from ...hdl import catalog
 from .. import vectors
-from ..vector_options import parameters_for
 from ..vectors import writing
 from ..vectors.layout import WORD_ORDERS
 from ..vectors.limits import MOST_MIB
-from . import add_parameters
+from . import add_parameters, add_workers, chosen_parameters
 
 _ALL = "all"
 
@@ -28,8 +27,7 @@ def configure(parser: ArgumentParser) -> None:
     add("-o", "--output", metavar="FILE", type=Path, required=True)
     add("--force", action="store_true", help="replace a file even if it has been edited")
     add_parameters(parser)
-    add("--workers", type=int, default=1, help="local processes (default: 1)")
-    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+    add_workers(parser)
 
     add = parser.add_argument_group("for your own core").add_argument
     add("--limb-bits", type=int, metavar="BITS", help="write each value as limbs of this width")
@@ -58,7 +56,8 @@ def main(options: Namespace) -> None:
         raise ValueError("--parameters and --core are for one operation, not for all")
     else:
         suffix = writing.FORMATS[options.format or "json"]
-        files = {name: options.output / f"{name}{suffix}" for name in _standard_operations()}
+        names = [name for name in catalog.operations() if name != "tate"]  # it is for own primes
+        files = {name: options.output / f"{name}{suffix}" for name in names}
     for path in () if options.force else files.values():  # before the work, not after it
         for target in writing.targets(path, writing.format_of(path, options.format)):
             writing.require_replaceable(target)
@@ -66,18 +65,12 @@ def main(options: Namespace) -> None:
         _make(name, path, options)
 
 
-def _standard_operations() -> list[str]:
-    entries = catalog.entries().values()
-    names = dict.fromkeys(name for entry in entries for name in entry.operations)
-    return [name for name in names if name != "tate"]  # that one is for a user's own primes
-
-
 def _make(name: str, path: Path, options: Namespace) -> None:
     made = vectors.make(
         name,
         options.count,
         options.seed,
-        parameters_for(options.parameters, name),
+        chosen_parameters(options, name),
         constructed=not options.random_only,
         layout=vectors.Layout(
             limb_bits=options.limb_bits,

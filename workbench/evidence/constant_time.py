@@ -14,13 +14,13 @@ from ...hdl.microcode.graph import Term
 from ...hdl.microcode.program import Statement
 from ..cores import Core
 from ..simulation import Simulation
-from ..tables import Table
+from ..tables import Table, Tabular
 
 _HANDSHAKES = ["s_axis_tready", "m_axis_tvalid"]
 
 
 @dataclass(frozen=True, repr=False)
-class Timing:
+class Timing(Tabular):
     """True when no secret reaches the control flow. Secret addresses are reported apart."""
 
     core: str
@@ -35,7 +35,7 @@ class Timing:
     def __bool__(self) -> bool:
         return not self.branches and not self.control_difference
 
-    def _table(self) -> Table:
+    def table(self) -> Table:
         rows = [
             ("branches on a secret", "; ".join(self.branches) or "none"),
             ("control across keys", self.control_difference or "the same"),
@@ -44,12 +44,6 @@ class Timing:
         ]
         verdict = "constant time" if self else "NOT constant time"
         return Table([self.core, f"{verdict} in {', '.join(self.secrets)}"], rows)
-
-    def __repr__(self) -> str:
-        return repr(self._table())
-
-    def _repr_html_(self) -> str:
-        return self._table()._repr_html_()
 
 
 def constant_time(

@@ -21,7 +21,7 @@ from ..files import cached, digest
 from ..progress import progress
 from ..simulation.bench import Bench, outputs_of
 from ..simulation.engine import Engine, open_engine
-from ..tables import Table
+from ..tables import Table, Tabular
 from ..vectors import Case, Vectors
 
 MOST_FAULTS = 1000
@@ -39,7 +39,7 @@ class Mutant:
 
 
 @dataclass(frozen=True, repr=False)
-class Mutation:
+class Mutation(Tabular):
     core: str
     mutants: list[Mutant]
 
@@ -51,17 +51,11 @@ class Mutation:
     def score(self) -> float:
         return 1 - len(self.survivors) / len(self.mutants)
 
-    def _table(self) -> Table:
+    def table(self) -> Table:
         caught = len(self.mutants) - len(self.survivors)
         caption = f"{self.core}: {caught} of {len(self.mutants)} faults caught ({self.score:.1%})"
         rows = [(mutant.place, mutant.fault) for mutant in self.survivors]
         return Table(["survivor in", "fault"], rows, caption=caption)
-
-    def __repr__(self) -> str:
-        return repr(self._table())
-
-    def _repr_html_(self) -> str:
-        return self._table()._repr_html_()
 
 
 def mutate(core: Core, files: Sequence[Vectors], count: int = 200, seed: int = 0) -> Mutation:

@@ -14,7 +14,8 @@ from ...hdl.kummer.parameters import GENERIC
 from ...hdl.microcode.unit import UnitPorts
 from ...hdl.pins import Netlist
 from ..fpga.measured import measured, stored
-from ..fpga.synthesis import Report, synthesize
+from ..fpga.report import Report
+from ..fpga.synthesis import synthesize
 
 RESOURCES = {"lut": "LUTs", "ff": "flip-flops", "dsp": "DSPs", "bram": "block RAMs"}
 #: For each unit, in the order of `Architecture.units`, the choices that change its gateware.

@@ -10,12 +10,12 @@ from ...hdl.integers import integer
 from ...hdl.kummer.architecture import Architecture
 from ...hdl.microcode.model import predict
 from ..cores import Core
-from ..tables import Table
+from ..tables import Table, Tabular
 from . import area
 
 
 @dataclass(frozen=True, repr=False)
-class Confirmation:
+class Confirmation(Tabular):
     """True when the simulated RTL gave Sage's points, and the model's words and cycles."""
 
     core: Core
@@ -42,12 +42,6 @@ class Confirmation:
             ("cycles, model", listed(self.modelled_cycles)),
         ]
         return Table([self.core.name, "verified" if self else "MISMATCH"], rows)
-
-    def __repr__(self) -> str:
-        return repr(self.table())
-
-    def _repr_html_(self) -> str:
-        return self.table()._repr_html_()
 
 
 def build(architecture: Architecture) -> Core:

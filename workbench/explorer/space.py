@@ -11,7 +11,7 @@ from typing import Any
 from ...hdl.kummer.architecture import Architecture
 from ...hdl.microcode.model import predict
 from ..jobs import map_jobs
-from ..tables import Table
+from ..tables import Table, Tabular
 from . import area
 
 MOST_POINTS = 4096
@@ -42,7 +42,7 @@ class Point:
 
 
 @dataclass(frozen=True, repr=False)
-class Sweep:
+class Sweep(Tabular):
     """`sweep[label]` gives one of `points`."""
 
     points: tuple[Point, ...]
@@ -69,12 +69,6 @@ class Sweep:
             [(p.label, p.cycles, *p.area, "yes" * (p in front)) for p in shown],
             caption="Cycles from the model; area on xc7, added up from synthesized parts",
         )
-
-    def __repr__(self) -> str:
-        return repr(self.table())
-
-    def _repr_html_(self) -> str:
-        return self.table()._repr_html_()
 
 
 def architectures(**axes: Any) -> list[Architecture]:

@@ -13,7 +13,7 @@ from ...hdl.boards.top import BOARDS, Board, BoardTop
 from .. import tools
 from ..errors import BuildError
 from ..files import cached, digest, write_atomically
-from ..tables import Table
+from ..tables import Table, Tabular
 from .handoff import UNTRIED, file_stem
 from .own_files import write_unless_edited
 from .report import Report
@@ -40,7 +40,7 @@ _CELL_NAMES = {
 
 
 @dataclass(frozen=True, repr=False)
-class Bitstream:
+class Bitstream(Tabular):
     """A file for `board` that meets timing at `clock_mhz`. `report` covers the whole top level."""
 
     path: Path
@@ -52,17 +52,11 @@ class Bitstream:
         """Load it into the attached board."""
         tools.run("openFPGALoader", ["-b", BOARDS[self.board].loader, self.path.absolute()])
 
-    def _table(self) -> Table:
+    def table(self) -> Table:
         table = self.report.table()
         table.rows.append(["clock from the PLL, MHz", self.clock_mhz])
         table.caption = f"{self.path.name}: {self.path.stat().st_size:,} bytes"
         return table
-
-    def __repr__(self) -> str:
-        return repr(self._table())
-
-    def _repr_html_(self) -> str:
-        return self._table()._repr_html_()
 
 
 def has_open_tools(board: str) -> bool:

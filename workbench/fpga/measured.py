@@ -16,7 +16,8 @@ from .. import tools
 from ..cores import core
 from ..files import digest, write_atomically
 from ..operation import family_module
-from .synthesis import Report, synthesize
+from .report import Report
+from .synthesis import synthesize
 
 FOLDER = Path(__file__).with_name("data")
 

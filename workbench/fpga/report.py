@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ..tables import Table
+from ..tables import Table, Tabular
 from .targets import TARGETS
 from .timing import Step
 
@@ -17,7 +17,7 @@ RESOURCES = {"lut": "LUTs", "ff": "flip-flops", "dsp": "DSPs", "bram": "block RA
 
 
 @dataclass(frozen=True, repr=False)
-class Report:
+class Report(Tabular):
     """Measured figures. `logic_delay_ns` has no routing in it, so it ranks designs and no more.
 
     `clock_mhz` is what the router was asked for. `units` come from a run that keeps the hierarchy
@@ -96,9 +96,3 @@ class Report:
         if not self.critical_path:
             raise ValueError(f"the report of {self.title} has no critical path")
         return self.critical_path
-
-    def __repr__(self) -> str:
-        return repr(self.table())
-
-    def _repr_html_(self) -> str:
-        return self.table()._repr_html_()

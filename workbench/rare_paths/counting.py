@@ -16,7 +16,7 @@ from ..progress import progress
 from ..simulation import Trace
 from ..simulation.bench import Bench
 from ..simulation.engine import Engine, open_engine
-from ..tables import Table
+from ..tables import Table, Tabular
 from ..unit_operations import UnitOperation
 from ..vectors import Vectors
 from .path import Part, RarePath, Strobe, Tap
@@ -35,7 +35,7 @@ def paths_of(core: Core, operation: str | None = None) -> list[RarePath]:
 
 
 @dataclass(frozen=True, repr=False)
-class Coverage:
+class Coverage(Tabular):
     """For each path, how often each case hit it. It is true when no path was missed."""
 
     core: str
@@ -56,12 +56,6 @@ class Coverage:
         rows = [(n, c.total(), len(c), next(iter(c), None)) for n, c in self.by_case.items()]
         caption = f"{len(rows) - len(self.missed)} of {len(rows)} rare paths hit in {self.core}"
         return Table(["path", "hits", "cases", "first case"], rows, caption=caption)
-
-    def __repr__(self) -> str:
-        return repr(self.table())
-
-    def _repr_html_(self) -> str:
-        return self.table()._repr_html_()
 
 
 def count(

@@ -76,7 +76,7 @@ class Part(NamedTuple):
     def writes(self, name: str, variable: str, holds: Callable[[int], object]) -> RarePath:
         """The program, not the request, stores a word in `variable` for which `holds` is true."""
         datapath = self.machine.datapath
-        port = self.prefix + datapath.port_names[datapath.write_port(0)]
+        port = self.prefix + datapath.writer_names[0]
         row = self.machine.variables[variable] * datapath.words
         return RarePath(
             name,

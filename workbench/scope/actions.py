@@ -14,7 +14,7 @@ from .run import Selection
 from .text import Data
 
 if TYPE_CHECKING:
-    from ..lockstep import Report
+    from ..lockstep_report import Report
     from .widget import Scope
 
 LEAST_ZOOM, MOST_ZOOM = 4, 2**16

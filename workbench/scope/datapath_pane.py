@@ -63,9 +63,8 @@ def registers(run: Run, cycle: int, everything: bool) -> list[Data]:
 def activity(run: Run, cycle: int) -> Data:
     """The operations in each unit, and the value on each port of the RAM."""
     readout, datapath = run.readout, run.readout.datapath
-    writers = [datapath.port_names[datapath.write_port(i)] for i in range(datapath.write_ports)]
     reads = {name: {"port": name} for name in datapath.port_names[: datapath.read_ports]}
-    writes = {name: {"port": name} for name in writers}
+    writes = {name: {"port": name} for name in datapath.writer_names}
     units: list[list[Data]] = [[] for _ in datapath.units]
     for call in readout.timeline.active(cycle):
         for term, slot in call.schedule.slots.items():

@@ -44,7 +44,7 @@ class Probe:
     def rewritten(self, run: Run, start: int, stop: int) -> list[int]:
         """The cycles after `start` and before `stop` in which a variable may be new."""
         datapath, prefix = run.readout.datapath, run.readout.prefix
-        ports = [datapath.port_names[datapath.write_port(i)] for i in range(datapath.write_ports)]
+        ports = datapath.writer_names
         signals = [f"{prefix}{port}_{end}" for port in ports for end in ("write", "address")]
         trace = run.trace(signals, start, stop)
         flips = (flip for flip in run.flips if flip.path == f"{prefix}ram")

@@ -23,7 +23,7 @@ from .run import Run, Selection
 from .text import Data
 
 if TYPE_CHECKING:
-    from ..lockstep import Report
+    from ..lockstep_report import Report
 
 #: A cell that moves the cursor faster than this redraws only so often, and once more at its end.
 _REDRAW_SECONDS = 0.1

@@ -37,8 +37,7 @@ def read_ports(schedule: Schedule, term: Term) -> list[str]:
 
 
 def write_port(schedule: Schedule, term: Term) -> str:
-    datapath = schedule.datapath
-    return datapath.port_names[datapath.write_port(schedule.slots[term].write_port)]
+    return schedule.datapath.writer_names[schedule.slots[term].write_port]
 
 
 @dataclass

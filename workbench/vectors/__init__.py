@@ -1,9 +1,9 @@
 """Test vectors: make them with Sage, write them and read them. docs/vectors.md is the manual."""
 
-from .cases import FORMAT, Case, Vectors
+from .cases import Case, Vectors
 from .layout import Layout
 from .making import make
 from .reading import read
 from .writing import write
 
-__all__ = ["FORMAT", "Case", "Layout", "Vectors", "make", "read", "write"]
+__all__ = ["Case", "Layout", "Vectors", "make", "read", "write"]

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...hdl.design import Parameters
 from ..operation import INFINITY, Operation, Values
-from ..tables import Table
+from ..tables import Table, Tabular
 from .layout import Layout
 from .notation import Notation
 
@@ -40,7 +40,7 @@ class Record(Case):
 
 
 @dataclass(frozen=True, repr=False)
-class Vectors:
+class Vectors(Tabular):
     """The cases hold plain values. `layout` only says how a file writes them."""
 
     operation: Operation
@@ -81,9 +81,3 @@ class Vectors:
         shown = f", of which the first {len(rows)}" if len(rows) < len(self.cases) else ""
         caption = f"{self.operation.name}: {len(self.cases):,} cases{shown}"
         return Table(["case", "in", "out"], rows, caption=caption)
-
-    def __repr__(self) -> str:
-        return repr(self.table())
-
-    def _repr_html_(self) -> str:
-        return self.table()._repr_html_()

@@ -81,7 +81,7 @@ class Header:
         if name := stated or hints.operation:
             return name
         if hints.core:
-            return hints.core if "." in hints.core else catalog.entry(hints.core).operations[0]
+            return catalog.first_operation(hints.core)
         raise ValueError("it names no operation: give --operation or --core")
 
     @cached_property

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from ...hdl.microcode.machine import SCALAR
 from ..cores import Core
+from ..fields import bits_of
 from ..lockstep_model import Model
 from ..operation import Values
 from .notation import DIGIT
@@ -39,8 +40,5 @@ class Intermediates:
             if routine.consumes_digit or any(term.uses_digit for term in routine.graph.operations):
                 steps[call + DIGIT] = digit
             for name in routine.graph.outputs:
-                value = model.variables[name]
-                steps[f"{call}.{name}"] = int(
-                    value.to_integer() if datapath.field.binary else value
-                )
+                steps[f"{call}.{name}"] = bits_of(model.variables[name])
         return steps

@@ -6,6 +6,7 @@ import json
 import re
 from typing import Any
 
+from ..json_files import unique_members
 from ..operation import INFINITY, Values
 from .cases import Case, Vectors
 from .drafts import Draft, Header, Hints, header_members, limited
@@ -65,10 +66,10 @@ def read(text: str, hints: Hints) -> Vectors:
 def _parse(text: str) -> Any:
     try:
         try:
-            document = json.loads(text, object_pairs_hook=_unique, parse_int=_short_integer)
+            document = json.loads(text, object_pairs_hook=unique_members, parse_int=_short_integer)
         except json.JSONDecodeError:
             bare = _STRING_OR_EXTRA.sub(lambda m: m[1] or "\n" * m[0].count("\n"), text)
-            document = json.loads(bare, object_pairs_hook=_unique, parse_int=_short_integer)
+            document = json.loads(bare, object_pairs_hook=unique_members, parse_int=_short_integer)
     except json.JSONDecodeError as error:
         raise ValueError(f"not valid JSON: {error}") from None
     except RecursionError:
@@ -87,20 +88,13 @@ def _short_integer(digits: str) -> int | float:
     return int(digits) if len(digits) < 4000 else float(digits)
 
 
-def _unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    members: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in members:
-            raise ValueError(f"{quoted(name)} is given twice")
-        members[name] = value
-    return members
-
-
 def _object(value: Any, what: str) -> dict[str, Any]:
     """Its members by their names in lower case, without those that are null."""
     if not isinstance(value, dict):
         raise ValueError(f"{what} must be an object")
-    return _unique([(name.lower(), item) for name, item in value.items() if item is not None])
+    return unique_members(
+        [(name.lower(), item) for name, item in value.items() if item is not None]
+    )
 
 
 def _draft(case: Any, number: int) -> Draft:

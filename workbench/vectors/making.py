@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from ...hdl import generated
-from ...hdl.design import Parameters
+from ...hdl.design import Parameters, parameter_set
 from ...hdl.integers import integer
 from ..fields import sage
 from ..jobs import map_jobs
@@ -98,8 +98,7 @@ def make(
 def _plain(parameters: Any) -> Parameters | None:
     if parameters is None:
         return None
-    values = parameters.parameters() if hasattr(parameters, "parameters") else parameters
-    return dict(generated.from_json(generated.to_json(dict(values))))
+    return dict(generated.from_json(generated.to_json(dict(parameter_set(parameters)))))
 
 
 def _routines(intermediates: bool | str | Sequence[str]) -> tuple[str, ...] | None:

@@ -7,8 +7,10 @@ import json
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from ...hdl.design import Parameters
+from ...hdl.design import parameter_set
+from ..files import read_at_most
 from . import csv_format, json_format, rsp_format
 from .cases import Vectors
 from .drafts import Hints
@@ -33,7 +35,7 @@ def read(
     *,
     operation: str | None = None,
     core: str | None = None,
-    parameters: Parameters | None = None,
+    parameters: Any = None,
     radix: int | None = None,
 ) -> Vectors:
     """Read JSON, CSV or .rsp. An error names the file, and the case and field if there is one.
@@ -41,18 +43,15 @@ def read(
     For a file that names no operation, give `operation`, or `core` for that core's first. `radix`
     is for numbers with no 0x.
     """
-    with Path(path).open("rb") as file:
-        content = file.read((MOST_MIB << 20) + 1)
+    hints = Hints(operation, core, None if parameters is None else parameter_set(parameters), radix)
     try:
-        text = _text(content)
-        return _reader(Path(path), text)(text, Hints(operation, core, parameters, radix))
+        text = _text(read_at_most(path, MOST_MIB))
+        return _reader(Path(path), text)(text, hints)
     except (ValueError, TypeError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from None
 
 
 def _text(content: bytes) -> str:
-    if len(content) > MOST_MIB << 20:
-        raise ValueError(f"larger than the limit of {MOST_MIB} MiB")
     if content.startswith(_WORKBOOKS):
         raise ValueError("a workbook or an archive: unpack it, or save the sheet as CSV")
     try:

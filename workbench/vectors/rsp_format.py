@@ -70,8 +70,7 @@ def read(text: str, hints: Hints) -> Vectors:
 
 
 def _is_operation(name: str) -> bool:
-    entries = catalog.entries()
-    return name.rpartition(".")[0] in entries or any(name in e.operations for e in entries.values())
+    return name.rpartition(".")[0] in catalog.entries() or name in catalog.operations()
 
 
 def _blocks(text: str, comments: list[str]) -> Iterator[Block]:

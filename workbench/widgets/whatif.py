@@ -13,7 +13,7 @@ from ...hdl.microcode import Schedule
 from ...hdl.microcode.list_scheduler import list_schedule
 from ..cores import Core
 from ..errors import BuildError
-from ..lockstep import Report
+from ..lockstep_report import Report
 from ..plots.schedule import draw_schedule
 from ..tables import Table
 from ..whatif import MOST_COPIES, reconfigured, unbuildable, variant
