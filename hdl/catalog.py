@@ -34,6 +34,13 @@ def entry(name: str) -> Entry:
     return known[name]
 
 
+def full_name(name: str) -> str:
+    """The name that an alias stands for. Any other stays as it is."""
+    known = entries()
+    same = (n for n, core in known.items() if name in known and core.build is known[name].build)
+    return max(same, key=len, default=name)
+
+
 def operations() -> dict[str, str]:
     """The family of each operation."""
     return {

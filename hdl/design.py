@@ -128,6 +128,14 @@ class Design:
     machines: Mapping[str, Machine] = field(default_factory=dict)
     labels: Mapping[str, Label] = field(default_factory=dict)
 
+    @property
+    def distinct_machines(self) -> dict[str, Machine]:
+        """`machines` without the later copies of each."""
+        paths: dict[Machine, str] = {}
+        for path, machine in self.machines.items():
+            paths.setdefault(machine, path)
+        return {path: machine for machine, path in paths.items()}
+
 
 @dataclass(frozen=True)
 class Entry:

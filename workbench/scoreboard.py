@@ -64,9 +64,8 @@ class Score:
 
 
 def named_cores() -> list[str]:
-    """Each core once: an alias shares its entry with another name, and the longer name stays."""
-    names = {entry.build: name for name, entry in sorted(catalog.entries().items())}
-    return [name for name in catalog.entries() if name in names.values()]
+    """Each core once, without the aliases."""
+    return [name for name in catalog.entries() if name == catalog.full_name(name)]
 
 
 def score(name: str) -> Score:
@@ -108,7 +107,7 @@ def score(name: str) -> Score:
 
 def _lower_bound(run: Simulation) -> int | None:
     """The sum of its routines' bounds. It holds for this program on these units."""
-    if len({id(timeline.machine) for timeline in run.timelines}) != 1:
+    if len(run.core.design.distinct_machines) != 1:
         return None
     return sum(call.schedule.lower_bound for call in run.calls())
 

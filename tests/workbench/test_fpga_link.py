@@ -162,6 +162,14 @@ def test_the_wrong_core_is_named():
             SerialLink(board.device, other_curve)
 
 
+def test_an_alias_is_the_same_core():
+    with SimulatedBoard(core(replace(LECTURE.design, name="kummer-1u-1x136"))) as board:
+        with SerialLink(board.device, core(replace(LECTURE.design, name="kummer"))) as link:
+            assert link.transact(REQUEST) == direct(REQUEST)
+        with pytest.raises(ValueError, match="not 'kummer-2u-1x136'"):
+            SerialLink(board.device, core(replace(LECTURE.design, name="kummer-2u-1x136")))
+
+
 def test_bad_ports_and_requests(tmp_path):
     (tmp_path / "file").touch()
     for name, cause in (("missing", "No such file"), ("file", "not a serial port")):

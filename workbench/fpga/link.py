@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+from ...hdl import catalog
 from ...hdl.boards import protocol
 from ...hdl.boards.protocol import BAUD, FLAG, Identity
 from ...hdl.boards.uart import BITS_PER_BYTE
@@ -52,7 +53,7 @@ class SerialLink:
         found = self.identity
         if found.version != wanted.version:
             held = f"speaks version {found.version} of the protocol, not {wanted.version}"
-        elif found.core != wanted.core:
+        elif catalog.full_name(found.core) != catalog.full_name(wanted.core):
             held = f"holds the core {found.core!r}, not {wanted.core!r}"
         elif found.layout != wanted.layout:
             held = f"holds {wanted.core} for other parameters"
