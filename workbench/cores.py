@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -118,15 +118,23 @@ class Core(Tabular):
     def table(self) -> Table:
         operations = ", ".join(command.operation for command in self.design.commands)
         rows: list[tuple[str, Any]] = [("operations", operations)]
-        for machine in dict.fromkeys(self.design.machines.values()):
-            datapath = machine.datapath
-            for name, unit in zip(datapath.names, datapath.units, strict=True):
-                rows.append((name, f"latency {unit.latency}, interval {unit.interval}"))
-            words = f"{machine.register_count * datapath.words} words of {datapath.width} bits"
-            rows.append(("RAM", f"{words}; ports {', '.join(datapath.port_names)}"))
-            rows.append(("ROM", f"{len(machine.rom.rows)} rows of {machine.rom.layout.size} bits"))
-            rows.append(("routines", ", ".join(machine.routines)))
+        machines = self.design.distinct_machines
+        for path, machine in machines.items():
+            owner = f"{path}: " if len(machines) > 1 else ""
+            rows += [(owner + part, facts) for part, facts in _parts(machine)]
+        if len(machines) > 1:
+            rows.append(("labelled registers", ", ".join(self.design.labels)))
         return Table(["core", self.name], rows)
+
+
+def _parts(machine: Machine) -> Iterator[tuple[str, str]]:
+    datapath = machine.datapath
+    for name, unit in zip(datapath.names, datapath.units, strict=True):
+        yield name, f"latency {unit.latency}, interval {unit.interval}"
+    words = f"{machine.register_count * datapath.words} words of {datapath.width} bits"
+    yield "RAM", f"{words}; ports {', '.join(datapath.port_names)}"
+    yield "ROM", f"{len(machine.rom.rows)} rows of {machine.rom.layout.size} bits"
+    yield "routines", ", ".join(machine.routines)
 
 
 def core(name: str | Design, parameters: Any = None, **options: Any) -> Core:

@@ -26,7 +26,7 @@ def is_unit_operation(name: str) -> bool:
 def _terms(subject: Core) -> dict[str, tuple[Datapath, Term]]:
     """One use of each hardware operation in the core's programs, which says what it means."""
     found: dict[str, tuple[Datapath, Term]] = {}
-    for machine in dict.fromkeys(subject.design.machines.values()):
+    for machine in subject.design.distinct_machines.values():
         for routine in machine.routines.values():
             for term in routine.graph.operations:
                 found.setdefault(term.operator, (machine.datapath, term))

@@ -102,6 +102,13 @@ def test_k163_meets_its_area_and_logic_delay_targets():
     assert measured("k163-x5").logic_delay_ns <= 8
 
 
+def test_a_pipeline_names_its_machines_and_has_no_phases():
+    subject = core("k163")
+    assert "precompute: multiplier" in repr(subject) and "post: ROM" in repr(subject)
+    with pytest.raises(ValueError, match="overlap"):
+        subject.simulate(random_cases(subject, 1)[0]).phases()
+
+
 def test_k163_keeps_the_protocol():
     subject = core("k163")
     assert_keeps_protocol(subject, random_cases(subject, 1)[0])

@@ -59,7 +59,7 @@ def constant_time(
     if unknown := set(hidden) - command.inputs.keys():
         raise ValueError(f"{command.operation} has no input {', '.join(sorted(unknown))}")
     public = {name for each in core.design.commands for name in each.inputs} - set(hidden)
-    flows = [_Flow(machine, public) for machine in dict.fromkeys(core.design.machines.values())]
+    flows = [_Flow(machine, public) for machine in core.design.distinct_machines.values()]
 
     random = Random(0)
     drawn = [meaning.random(random) for _ in range(integer("keys", keys, 2, 1000))]

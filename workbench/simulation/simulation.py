@@ -179,6 +179,11 @@ class Simulation:
 
     def phases(self) -> Table:
         """Where the cycles go. Each phase lasts until the next begins."""
+        if len(self.core.design.distinct_machines) > 1:
+            raise ValueError(
+                f"the stages of {self.core.name} overlap, so its cycles fall into no phases: "
+                "sim.scope(machine=False) shows them"
+            )
         calls, end = self.calls(), self.responses()[-1].end
         marks = [("input", 0), *((c.phase or c.name, c.start) for c in calls)]
         marks += [("output", calls[-1].stop if calls else end), ("", end)]
