@@ -51,7 +51,11 @@ export function classes(...names) {
 }
 
 export function icon(name) {
-  return svg("svg", { class: `cs-icon cs-${name}`, viewBox: "0 0 16 16" }, svg("path", { d: ICONS[name] }));
+  return svg(
+    "svg",
+    { class: `cs-icon cs-${name}`, viewBox: "0 0 16 16" },
+    svg("path", { d: ICONS[name] }),
+  );
 }
 
 export function button(content, title, onclick) {
@@ -67,10 +71,17 @@ export function entry(attributes, submit) {
     input.value = "";
   };
   input.addEventListener("keydown", (event) => event.key === "Enter" && enter());
-  input.addEventListener("input", (event) => event.inputType === "insertReplacementText" && enter());
+  input.addEventListener(
+    "input",
+    (event) => event.inputType === "insertReplacementText" && enter(),
+  );
   return {
     element: html("span", {}, input, list),
-    offer: (options) => show(list, options.map((value) => html("option", { value }))),
+    offer: (options) =>
+      show(
+        list,
+        options.map((value) => html("option", { value })),
+      ),
   };
 }
 
@@ -85,7 +96,10 @@ export function reveal(container, first, last = first) {
   if (!first) return;
   const below = last.offsetTop + last.offsetHeight - container.clientHeight;
   const margin = Math.min(first.offsetHeight, Math.max(0, (first.offsetTop - below) / 2));
-  container.scrollTop = Math.min(Math.max(container.scrollTop, below + margin), first.offsetTop - margin);
+  container.scrollTop = Math.min(
+    Math.max(container.scrollTop, below + margin),
+    first.offsetTop - margin,
+  );
 }
 
 export function grouped(count) {

@@ -2,18 +2,35 @@
 import { button, copy, html, icon, setText, show } from "./dom.js";
 
 const NOTICE_SIGNS = { agrees: "✓", differs: "✗", error: "⚠", stop: "■" };
-const HINT = "Click a formula, a bar, a wave or a register to read its value in full. ← and → step.";
+const HINT =
+  "Click a formula, a bar, a wave or a register to read its value in full. ← and → step.";
 
 export function inspectorBar(link) {
   let forms = {};
   const title = html("b");
   const detail = html("span", { class: "cs-dim" });
-  const value = html("input", { type: "text", class: "cs-whole", readonly: true, placeholder: "not computed yet", "aria-label": "Value", onfocus: () => value.select() });
-  const form = html("select", { "aria-label": "Form", onchange: () => (value.value = forms[form.value]) });
+  const value = html("input", {
+    type: "text",
+    class: "cs-whole",
+    readonly: true,
+    placeholder: "not computed yet",
+    "aria-label": "Value",
+    onfocus: () => value.select(),
+  });
+  const form = html("select", {
+    "aria-label": "Form",
+    onchange: () => (value.value = forms[form.value]),
+  });
   const copier = button("Copy", "Copy the value", () => copy(value.value, copier));
   const bit = html("input", { type: "text", class: "cs-bit", value: "0", "aria-label": "Bit" });
-  const flip = button("Flip bit", "Flip this bit in this cycle", () => link.send("flip", { bit: bit.value }));
-  const tools = [value, html("span", { class: "cs-group" }, form, copier), html("span", { class: "cs-group" }, flip, bit)];
+  const flip = button("Flip bit", "Flip this bit in this cycle", () =>
+    link.send("flip", { bit: bit.value }),
+  );
+  const tools = [
+    value,
+    html("span", { class: "cs-group" }, form, copier),
+    html("span", { class: "cs-group" }, flip, bit),
+  ];
   const element = html("div", { class: "cs-inspector" }, title, detail, tools);
   let preferred = null;
   form.addEventListener("change", () => (preferred = form.value));
@@ -26,7 +43,12 @@ export function inspectorBar(link) {
     forms = selected.forms ?? {};
     const usual = forms.decimal?.length <= 7 && !forms.polynomial ? "decimal" : "hex";
     const chosen = preferred in forms ? preferred : usual;
-    show(form, Object.keys({ hex: "", ...forms }).map((name) => html("option", { selected: name === chosen }, name)));
+    show(
+      form,
+      Object.keys({ hex: "", ...forms }).map((name) =>
+        html("option", { selected: name === chosen }, name),
+      ),
+    );
     value.value = forms[chosen] ?? "";
     copier.disabled = form.disabled = !value.value;
   }
@@ -41,9 +63,16 @@ export function noticeBar(link) {
     if (!changed.notice) return;
     element.hidden = !notice.kind;
     element.className = `cs-notice cs-${notice.kind}`;
-    const value = (name) => notice[name] && html("span", { class: "cs-compared" }, `${name} `, html("code", {}, notice[name]));
+    const value = (name) =>
+      notice[name] &&
+      html("span", { class: "cs-compared" }, `${name} `, html("code", {}, notice[name]));
     const dismiss = button(icon("close"), "Dismiss", () => link.send("dismiss"));
-    show(element, html("b", {}, NOTICE_SIGNS[notice.kind]), html("div", {}, html("div", {}, notice.text), value("expected"), value("actual")), dismiss);
+    show(
+      element,
+      html("b", {}, NOTICE_SIGNS[notice.kind]),
+      html("div", {}, html("div", {}, notice.text), value("expected"), value("actual")),
+      dismiss,
+    );
   }
 
   return { element, update };

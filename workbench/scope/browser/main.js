@@ -26,14 +26,39 @@ function changesBetween(before, frame) {
 
 function renderScope({ model, el }) {
   // The attribute keeps JupyterLab's shortcuts away from the keys pressed here.
-  const root = html("div", { class: "cs-scope", tabindex: 0, "data-lm-suppress-shortcuts": "true" });
+  const root = html("div", {
+    class: "cs-scope",
+    tabindex: 0,
+    "data-lm-suppress-shortcuts": "true",
+  });
   const link = connect(model, root);
-  const [tools, timeline, notice, inspector] = [toolbar(link, root), timelinePane(link), noticeBar(link), inspectorBar(link)];
-  const stacked = { schedule: schedulePane(link), waveform: waveformPane(link), datapath: datapathPane(link) };
+  const [tools, timeline, notice, inspector] = [
+    toolbar(link, root),
+    timelinePane(link),
+    noticeBar(link),
+    inspectorBar(link),
+  ];
+  const stacked = {
+    schedule: schedulePane(link),
+    waveform: waveformPane(link),
+    datapath: datapathPane(link),
+  };
   const panes = { math: mathPane(link), ...stacked };
-  const stack = html("div", { class: "cs-stack" }, Object.values(stacked).map(({ element }) => element));
+  const stack = html(
+    "div",
+    { class: "cs-stack" },
+    Object.values(stacked).map(({ element }) => element),
+  );
   const middle = html("div", { class: "cs-middle" }, panes.math.element, stack);
-  const sheet = html("div", { class: "cs-sheet" }, tools.element, timeline.element, middle, notice.element, inspector.element);
+  const sheet = html(
+    "div",
+    { class: "cs-sheet" },
+    tools.element,
+    timeline.element,
+    middle,
+    notice.element,
+    inspector.element,
+  );
   root.append(sheet);
   el.append(root);
 
@@ -53,7 +78,11 @@ function renderScope({ model, el }) {
     if (!root.clientWidth) return void (drawn = null);
     let changed = changesBetween(drawn, frame);
     for (const bar of [tools, notice, inspector]) bar.update(frame, changed);
-    const shape = [frame.moment.panes, frame.window.waves.length, JSON.stringify(frame.moment.notice)].join();
+    const shape = [
+      frame.moment.panes,
+      frame.window.waves.length,
+      JSON.stringify(frame.moment.notice),
+    ].join();
     if (resized || changed.run || shape !== layout) {
       layout = shape;
       changed = changesBetween(null, frame);
@@ -62,7 +91,11 @@ function renderScope({ model, el }) {
     timeline.update(frame, changed);
     for (const each of Object.values(panes)) if (!each.element.hidden) each.update(frame, changed);
     drawn = frame;
-    Object.assign(root.dataset, { cycle: frame.moment.cycle, start: frame.window.start, stop: frame.window.stop });
+    Object.assign(root.dataset, {
+      cycle: frame.moment.cycle,
+      start: frame.window.start,
+      stop: frame.window.stop,
+    });
   }
 
   function receive() {
@@ -74,7 +107,10 @@ function renderScope({ model, el }) {
   }
 
   const observer = new ResizeObserver(() => {
-    const scale = Math.min(root.clientWidth / DESIGN_SIZE.width, root.clientHeight / DESIGN_SIZE.height);
+    const scale = Math.min(
+      root.clientWidth / DESIGN_SIZE.width,
+      root.clientHeight / DESIGN_SIZE.height,
+    );
     const projected = document.fullscreenElement === root || root.closest(".curvescope-stage");
     sheet.style.zoom = Math.max(1, projected ? scale : Math.min(scale, NOTEBOOK_ZOOM));
     draw(true);

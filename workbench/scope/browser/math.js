@@ -6,7 +6,9 @@ const ALIGNED_PIXELS = 42;
 
 function typeset(nodes) {
   return nodes.map((node) =>
-    typeof node === "string" ? node : html(MATH_TAGS[node[0]], { class: `cs-${node[0]}` }, typeset(node.slice(1))),
+    typeof node === "string"
+      ? node
+      : html(MATH_TAGS[node[0]], { class: `cs-${node[0]}` }, typeset(node.slice(1))),
   );
 }
 
@@ -19,26 +21,46 @@ export function mathPane(link) {
     const note = html("span", { class: "cs-note" });
     const value = html("span", { class: "cs-value" });
     const onclick = () => link.send("pick", { kind, name });
-    return { kind, name, note, value, row: html("div", { "data-name": name, title, onclick }, content, note, value) };
+    return {
+      kind,
+      name,
+      note,
+      value,
+      row: html("div", { "data-name": name, title, onclick }, content, note, value),
+    };
   }
 
   function formula({ name, left, right, source }) {
-    const sides = [html("span", { class: "cs-left" }, typeset(left)), right && [" = ", typeset(right)]];
+    const sides = [
+      html("span", { class: "cs-left" }, typeset(left)),
+      right && [" = ", typeset(right)],
+    ];
     return line("term", name, source, html("span", { class: "cs-formula" }, sides));
   }
 
   function build({ run, routine, moment }) {
     const formulas = (routine.rows ?? []).map(formula);
-    const labels = moment.labelled.map(({ name }) => line("signal", name, null, html("span", {}, name)));
+    const labels = moment.labelled.map(({ name }) =>
+      line("signal", name, null, html("span", {}, name)),
+    );
     lines = [...formulas, ...labels];
     setText(element.querySelector("b"), run.microcoded ? "Math" : "Values");
     setText(subject, routine.name ?? "");
-    const caption = formulas.length > 0 && labels.length > 0 && html("h6", {}, "Labelled registers");
-    show(body, formulas.map(({ row }) => row), caption, labels.map(({ row }) => row));
+    const caption =
+      formulas.length > 0 && labels.length > 0 && html("h6", {}, "Labelled registers");
+    show(
+      body,
+      formulas.map(({ row }) => row),
+      caption,
+      labels.map(({ row }) => row),
+    );
     // Equals signs line up, but for those after a very long name.
     body.style.setProperty("--left", 0);
     const widths = [...body.querySelectorAll(".cs-left")].map((left) => left.offsetWidth + 1);
-    body.style.setProperty("--left", `${Math.max(0, ...widths.filter((width) => width <= ALIGNED_PIXELS))}px`);
+    body.style.setProperty(
+      "--left",
+      `${Math.max(0, ...widths.filter((width) => width <= ALIGNED_PIXELS))}px`,
+    );
   }
 
   function update(frame, changed) {

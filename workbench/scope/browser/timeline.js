@@ -10,7 +10,12 @@ export function timelinePane(link) {
   const position = html("div", { class: "cs-position" });
   const picture = svg("svg", { "aria-label": "Timeline" });
   const holder = html("div", { class: "cs-track" }, picture);
-  const element = html("div", { class: "cs-timeline" }, html("div", { class: "cs-where" }, html("div", {}, core, phase), position), holder);
+  const element = html(
+    "div",
+    { class: "cs-timeline" },
+    html("div", { class: "cs-where" }, html("div", {}, core, phase), position),
+    holder,
+  );
 
   function jump(event) {
     const box = picture.getBoundingClientRect();
@@ -22,7 +27,10 @@ export function timelinePane(link) {
     picture.setPointerCapture(event.pointerId);
     jump(event);
   });
-  picture.addEventListener("pointermove", (event) => picture.hasPointerCapture(event.pointerId) && jump(event));
+  picture.addEventListener(
+    "pointermove",
+    (event) => picture.hasPointerCapture(event.pointerId) && jump(event),
+  );
 
   function drawSpan({ name, start, stop }, index, y, height) {
     const [x, pixels] = [toPixel(start), toPixel(stop) - toPixel(start)];
@@ -30,10 +38,15 @@ export function timelinePane(link) {
     const text = name.length <= room ? name : room >= 5 && `${name.slice(0, room - 1)}…`;
     return svg(
       "g",
-      { class: classes("cs-span", index % 2 && "cs-odd", (!name || height < 10) && "cs-flag"), "data-name": name },
+      {
+        class: classes("cs-span", index % 2 && "cs-odd", (!name || height < 10) && "cs-flag"),
+        "data-name": name,
+      },
       svg("title", {}, `${name}${name && ": "}cycles ${grouped(start)} to ${grouped(stop - 1)}`),
       svg("rect", { x, y, width: Math.max(1, pixels - 1), height: height - 1, rx: 2 }),
-      height > 10 && text && svg("text", { x: x + pixels / 2, y: y + Math.min(height / 2, 10) }, text),
+      height > 10 &&
+        text &&
+        svg("text", { x: x + pixels / 2, y: y + Math.min(height / 2, 10) }, text),
     );
   }
 
@@ -47,15 +60,23 @@ export function timelinePane(link) {
       const [y, height] = [bottom, lane.thin ? 3 : only ? 25 : 13];
       bottom += height;
       return [
-        lane.name && svg("text", { class: "cs-lane-name", x: left - 6, y: y + height / 2 }, lane.name),
+        lane.name &&
+          svg("text", { class: "cs-lane-name", x: left - 6, y: y + height / 2 }, lane.name),
         lane.spans.map((span, index) => drawSpan(span, index, y, height)),
-        svg("path", { class: "cs-ticks", d: lane.ticks.map((tick) => `M${toPixel(tick)} ${bottom - 1}v-5`).join("") }),
+        svg("path", {
+          class: "cs-ticks",
+          d: lane.ticks.map((tick) => `M${toPixel(tick)} ${bottom - 1}v-5`).join(""),
+        }),
       ];
     });
     visible = svg("rect", { class: "cs-visible", y: 2, height: bottom - 2 });
     cursor = svg("path", { class: "cs-needle", d: `M0 0V${bottom + 2}M-4 0h8l-4 5z` });
     const mark = (cycle, title) =>
-      svg("path", { class: "cs-fault", d: `M${toPixel(cycle)} ${bottom - 8}l5 9h-10z` }, svg("title", {}, title));
+      svg(
+        "path",
+        { class: "cs-fault", d: `M${toPixel(cycle)} ${bottom - 8}l5 9h-10z` },
+        svg("title", {}, title),
+      );
     const marks = flips.map((cycle) => mark(cycle, `A flip in cycle ${grouped(cycle)}`));
     paint(picture, width, bottom + 2, drawn, visible, marks, cursor);
   }
@@ -80,7 +101,10 @@ export function timelinePane(link) {
     position.title = moment.position;
     cursor.setAttribute("transform", `translate(${toPixel(moment.cycle)})`);
     visible.setAttribute("x", toPixel(window.start));
-    visible.setAttribute("width", toPixel(Math.min(window.stop, run.length)) - toPixel(window.start));
+    visible.setAttribute(
+      "width",
+      toPixel(Math.min(window.stop, run.length)) - toPixel(window.start),
+    );
   }
 
   return { element, update };

@@ -3,13 +3,18 @@ import { button, copy, entry, grouped, html, icon, setText, show } from "./dom.j
 import { createPlayer } from "./player.js";
 
 const SPEEDS = [1, 2, 5, 20, 100, 1000, 10000];
-const STEPS = { cycle: ["←", "→"], operation: ["Shift+←", "Shift+→"], round: ["Page Up", "Page Down"] };
+const STEPS = {
+  cycle: ["←", "→"],
+  operation: ["Shift+←", "Shift+→"],
+  round: ["Page Up", "Page Down"],
+};
 
 export function toolbar(link, root) {
   let frame;
   const step = (by, forwards) => link.send("step", { by, forwards });
   const zoom = (factor) => link.send("zoom", { factor });
-  const fullScreen = () => (document.fullscreenElement === root ? document.exitFullscreen() : root.requestFullscreen());
+  const fullScreen = () =>
+    document.fullscreenElement === root ? document.exitFullscreen() : root.requestFullscreen();
 
   const play = button(icon("play"), "Play (Space)", () => player.toggle());
   const player = createPlayer(link, (playing) => {
@@ -17,8 +22,14 @@ export function toolbar(link, root) {
   });
   const speed = html(
     "select",
-    { title: "Cycles a second", "aria-label": "Speed", onchange: () => (player.speed = Number(speed.value)) },
-    SPEEDS.map((value) => html("option", { value, selected: value === player.speed }, `${grouped(value)}/s`)),
+    {
+      title: "Cycles a second",
+      "aria-label": "Speed",
+      onchange: () => (player.speed = Number(speed.value)),
+    },
+    SPEEDS.map((value) =>
+      html("option", { value, selected: value === player.speed }, `${grouped(value)}/s`),
+    ),
   );
   const cycle = html("input", { type: "text", class: "cs-cycle", "aria-label": "Cycle" });
   cycle.addEventListener("keydown", (event) => {
@@ -28,16 +39,30 @@ export function toolbar(link, root) {
   });
   const length = html("span", { class: "cs-dim" });
   const breakpoint = entry(
-    { class: "cs-break", placeholder: "break on…", title: "inversion, loop #17, X3 or sequencer.digit == 3" },
+    {
+      class: "cs-break",
+      placeholder: "break on…",
+      title: "inversion, loop #17, X3 or sequencer.digit == 3",
+    },
     (value) => link.send("add", { setting: "breakpoints", value }),
   );
   const chips = html("span", { class: "cs-chips" });
   const heal = button("", "Take back every flip", () => link.send("heal"));
   heal.className = "cs-heal";
   const panes = html("div");
-  const copyView = button("Copy this view as a call", "Copy this view as a call", () => copy(frame.moment.view, copyView));
-  const menu = html("details", { class: "cs-menu" }, html("summary", {}, "View"), html("div", {}, panes, copyView));
-  root.addEventListener("pointerdown", (event) => menu.contains(event.target) || (menu.open = false));
+  const copyView = button("Copy this view as a call", "Copy this view as a call", () =>
+    copy(frame.moment.view, copyView),
+  );
+  const menu = html(
+    "details",
+    { class: "cs-menu" },
+    html("summary", {}, "View"),
+    html("div", {}, panes, copyView),
+  );
+  root.addEventListener(
+    "pointerdown",
+    (event) => menu.contains(event.target) || (menu.open = false),
+  );
 
   const group = (...children) => html("span", { class: "cs-group" }, children);
   const element = html(
@@ -52,9 +77,15 @@ export function toolbar(link, root) {
       ),
     ),
     html("span", { class: "cs-counter" }, cycle, length),
-    group(breakpoint.element, button("Run", "Run to the next breakpoint (R)", () => link.send("resume"))),
+    group(
+      breakpoint.element,
+      button("Run", "Run to the next breakpoint (R)", () => link.send("resume")),
+    ),
     chips,
-    group(button("Check in Sage", "Check the run in lock-step with Sage", () => link.send("check")), heal),
+    group(
+      button("Check in Sage", "Check the run in lock-step with Sage", () => link.send("check")),
+      heal,
+    ),
     group(
       button(icon("less"), "Zoom out (-)", () => zoom(2)),
       button("fit", "Fit the routine or the run (0)", () => link.send("fit")),
@@ -93,7 +124,12 @@ export function toolbar(link, root) {
 
   function chip(text, value) {
     const remove = () => link.send("remove", { setting: "breakpoints", value });
-    return html("span", { class: "cs-chip" }, text, button(icon("close"), `Remove the breakpoint ${text}`, remove));
+    return html(
+      "span",
+      { class: "cs-chip" },
+      text,
+      button(icon("close"), `Remove the breakpoint ${text}`, remove),
+    );
   }
 
   function update(next, changed) {
@@ -105,7 +141,11 @@ export function toolbar(link, root) {
     heal.hidden = !run.flips.length;
     if (changed.run) breakpoint.offer(run.targets);
     if (changed.breakpoints) show(chips, moment.breakpoints.map(chip));
-    if (changed.panes) show(panes, moment.available.map((name) => checkbox(name, moment.panes.includes(name))));
+    if (changed.panes)
+      show(
+        panes,
+        moment.available.map((name) => checkbox(name, moment.panes.includes(name))),
+      );
   }
 
   return { element, update, dispose: player.stop };

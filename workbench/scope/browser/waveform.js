@@ -1,6 +1,22 @@
 // The chosen signals. A bus shows the variable that it carries beside its value.
 import { GUTTER, cursorColumn, plot, ruler, scaleOf, steer } from "./axis.js";
-import { CHARACTER, button, classes, entry, fitName, fitValue, grouped, html, icon, nameWidth, paint, pane, setText, show, svg } from "./dom.js";
+import {
+  CHARACTER,
+  button,
+  classes,
+  entry,
+  fitName,
+  fitValue,
+  grouped,
+  html,
+  icon,
+  nameWidth,
+  paint,
+  pane,
+  setText,
+  show,
+  svg,
+} from "./dom.js";
 
 const ROW_LEAST = 25;
 const ROW_MOST = 38;
@@ -16,7 +32,8 @@ function joinWords(segments) {
     const last = joined.at(-1);
     const text = `\n[${word}] ${segment.text}`;
     if (!stem) joined.push(segment);
-    else if (word !== "0" && last?.words && last.label === stem) Object.assign(last, { stop: segment.stop, text: last.text + text });
+    else if (word !== "0" && last?.words && last.label === stem)
+      Object.assign(last, { stop: segment.stop, text: last.text + text });
     else joined.push({ ...segment, label: stem, text, words: true });
   }
   return joined;
@@ -24,21 +41,42 @@ function joinWords(segments) {
 
 export function waveformPane(link) {
   let scale, cursor, rows;
-  const adder = entry({ class: "cs-add", placeholder: "add a signal…" }, (value) => link.send("add", { setting: "signals", value }));
+  const adder = entry({ class: "cs-add", placeholder: "add a signal…" }, (value) =>
+    link.send("add", { setting: "signals", value }),
+  );
   const { element, body } = pane("waveform", "Waveform", adder.element);
   const axis = svg("svg", { class: "cs-ruler" });
   const picture = svg("svg", { class: "cs-chart" });
   const names = html("div", { class: "cs-names", style: `width:${GUTTER}px` });
   body.before(axis);
   body.append(picture, names);
-  steer(picture, link, () => scale, (cycle, target) => {
-    const name = target.closest(".cs-wave")?.dataset.name;
-    link.send(name ? "pick" : "goto", name ? { kind: "signal", name, cycle } : { cycle });
-  });
+  steer(
+    picture,
+    link,
+    () => scale,
+    (cycle, target) => {
+      const name = target.closest(".cs-wave")?.dataset.name;
+      link.send(name ? "pick" : "goto", name ? { kind: "signal", name, cycle } : { cycle });
+    },
+  );
 
   function busy({ start, stop }, top, bottom) {
-    const title = svg("title", {}, `many changes in cycles ${grouped(start)} to ${grouped(stop - 1)}: zoom in, or click`);
-    return svg("rect", { class: "cs-busy", x: scale.at(start), y: top, width: Math.max(1, (stop - start) * scale.step), height: bottom - top }, title);
+    const title = svg(
+      "title",
+      {},
+      `many changes in cycles ${grouped(start)} to ${grouped(stop - 1)}: zoom in, or click`,
+    );
+    return svg(
+      "rect",
+      {
+        class: "cs-busy",
+        x: scale.at(start),
+        y: top,
+        width: Math.max(1, (stop - start) * scale.step),
+        height: bottom - top,
+      },
+      title,
+    );
   }
 
   function drawBit({ segments }, top, bottom) {
@@ -48,31 +86,55 @@ export function waveformPane(link) {
       line += `${line ? "V" : `M${scale.at(start)} `}${y}H${scale.at(stop)}`;
       if (text === "1") high += `M${scale.at(start)} ${bottom}V${top}H${scale.at(stop)}V${bottom}z`;
     }
-    const dense = segments.filter((segment) => !segment.text).map((segment) => busy(segment, top, bottom));
-    return [svg("path", { class: "cs-high", d: high }), svg("path", { class: "cs-level", d: line }), dense];
+    const dense = segments
+      .filter((segment) => !segment.text)
+      .map((segment) => busy(segment, top, bottom));
+    return [
+      svg("path", { class: "cs-high", d: high }),
+      svg("path", { class: "cs-level", d: line }),
+      dense,
+    ];
   }
 
   function outline({ start, stop, text, label, idle }, top, bottom, brief) {
     const [from, to, y] = [scale.at(start), scale.at(stop), (top + bottom) / 2];
     const slope = Math.min(3, (to - from) / 3);
     const d = `M${from} ${y}L${from + slope} ${top}H${to - slope}L${to} ${y}L${to - slope} ${bottom}H${from + slope}z`;
-    const kind = classes("cs-segment", idle && "cs-idle", idle && scale.step < 10 && "cs-faint", label ? "cs-carries" : !idle && text === "0" && "cs-zero", brief && "cs-brief");
-    return svg("path", { class: kind, d, "data-start": start }, svg("title", {}, `${label ? `${label} = ` : ""}${text}`));
+    const kind = classes(
+      "cs-segment",
+      idle && "cs-idle",
+      idle && scale.step < 10 && "cs-faint",
+      label ? "cs-carries" : !idle && text === "0" && "cs-zero",
+      brief && "cs-brief",
+    );
+    return svg(
+      "path",
+      { class: kind, d, "data-start": start },
+      svg("title", {}, `${label ? `${label} = ` : ""}${text}`),
+    );
   }
 
   // Name and value on one line or two, in `room` pixels: the text, and the pixels that it takes.
   function caption({ text, label, words }, room, y, place) {
     const name = label ? fitName(label, room) : "";
-    const put = (kind, dy, ...content) => svg("text", { class: kind, y: y + dy, ...place }, content);
+    const put = (kind, dy, ...content) =>
+      svg("text", { class: kind, y: y + dy, ...place }, content);
     const after = words ? "" : fitValue(text, room - (name ? nameWidth(name) + 5 : 0));
     if (!name) return [after && put("cs-bits", 0, after), after.length * CHARACTER];
     const below = !words && fitValue(text, Math.min(room, TAIL * CHARACTER));
     const equation = `${name} = ${text}`;
-    if (!words && text.length <= TAIL && nameWidth(equation) <= room) return [put("cs-cargo", 0, equation), nameWidth(equation)];
+    if (!words && text.length <= TAIL && nameWidth(equation) <= room)
+      return [put("cs-cargo", 0, equation), nameWidth(equation)];
     if (!below || (place["text-anchor"] && after.length > 2 * TAIL)) {
-      return [put("cs-cargo", 0, name, after && svg("tspan", { class: "cs-bits", dx: 5 }, after)), nameWidth(name) + (after && 5 + after.length * CHARACTER || 0)];
+      return [
+        put("cs-cargo", 0, name, after && svg("tspan", { class: "cs-bits", dx: 5 }, after)),
+        nameWidth(name) + ((after && 5 + after.length * CHARACTER) || 0),
+      ];
     }
-    return [[put("cs-cargo", -5.5, name), put("cs-bits", 5.5, below)], Math.max(nameWidth(name), below.length * CHARACTER)];
+    return [
+      [put("cs-cargo", -5.5, name), put("cs-bits", 5.5, below)],
+      Math.max(nameWidth(name), below.length * CHARACTER),
+    ];
   }
 
   // A value too brief for its caption gets a tag, over the idle cycles that follow it.
@@ -82,16 +144,34 @@ export function waveformPane(link) {
     let free = scale.stop;
     for (const segment of (scale.step < ROOMY ? joinWords(segments) : [...segments]).reverse()) {
       const [from, to] = [scale.at(segment.start), scale.at(segment.stop)];
-      const centred = () => caption(segment, to - from - 4, y, { x: (from + to) / 2, "text-anchor": "middle" })[0];
+      const centred = () =>
+        caption(segment, to - from - 4, y, { x: (from + to) / 2, "text-anchor": "middle" })[0];
       if (!segment.text) layers.shapes.push(busy(segment, top, bottom));
       else if (segment.idle && scale.step < ROOMY) layers.idle.push(outline(segment, y - 3, y + 3));
-      else if (segment.idle) layers.idle.push(outline(segment, top, bottom), svg("g", { class: "cs-idle" }, centred()));
-      else if (segment.text === "0" && !segment.label && to - from < 12) layers.shapes.push(outline(segment, y - 1, y + 1));
+      else if (segment.idle)
+        layers.idle.push(outline(segment, top, bottom), svg("g", { class: "cs-idle" }, centred()));
+      else if (segment.text === "0" && !segment.label && to - from < 12)
+        layers.shapes.push(outline(segment, y - 1, y + 1));
       else {
         const beyond = scale.at(free) - to - 5;
-        const [text, width] = scale.step < ROOMY && beyond > to - from - 4 ? caption(segment, beyond, y, { x: to + 1.5 }) : [];
-        if (width) layers.tags.push(svg("rect", { class: "cs-tag", x: (from + to) / 2, y: top, width: (to - from) / 2 + width + 4, height: bottom - top, rx: 3 }));
-        layers.shapes.push(outline(segment, top, bottom, segment.label && (width || to - from < 20)));
+        const [text, width] =
+          scale.step < ROOMY && beyond > to - from - 4
+            ? caption(segment, beyond, y, { x: to + 1.5 })
+            : [];
+        if (width)
+          layers.tags.push(
+            svg("rect", {
+              class: "cs-tag",
+              x: (from + to) / 2,
+              y: top,
+              width: (to - from) / 2 + width + 4,
+              height: bottom - top,
+              rx: 3,
+            }),
+          );
+        layers.shapes.push(
+          outline(segment, top, bottom, segment.label && (width || to - from < 20)),
+        );
         layers.captions.push(width ? text : centred());
       }
       if (!segment.idle) free = segment.start;
@@ -103,26 +183,68 @@ export function waveformPane(link) {
     scale = scaleOf(window, element.clientWidth);
     axis.style.display = moment.panes.includes("schedule") ? "none" : "";
     ruler(axis, scale);
-    const row = Math.min(ROW_MOST, Math.max(ROW_LEAST, Math.floor(body.clientHeight / window.waves.length)));
+    const row = Math.min(
+      ROW_MOST,
+      Math.max(ROW_LEAST, Math.floor(body.clientHeight / window.waves.length)),
+    );
     const height = row * window.waves.length;
     rows = window.waves.map((wave, index) => {
       const { name } = wave;
       const inset = wave.bits === 1 ? row / 2 - 7 : Math.max(1, row / 2 - 13);
-      const band = svg("rect", { class: "cs-band", x: GUTTER, y: index * row, width: scale.width, height: row });
-      const shapes = (wave.bits === 1 ? drawBit : drawBus)(wave, index * row + inset, (index + 1) * row - inset);
+      const band = svg("rect", {
+        class: "cs-band",
+        x: GUTTER,
+        y: index * row,
+        width: scale.width,
+        height: row,
+      });
+      const shapes = (wave.bits === 1 ? drawBit : drawBus)(
+        wave,
+        index * row + inset,
+        (index + 1) * row - inset,
+      );
       const reading = html("span", { class: "cs-value" });
       const remove = button(icon("close"), `Remove ${name}`, (event) => {
         event.stopPropagation();
         link.send("remove", { setting: "signals", value: name });
       });
       const onclick = () => link.send("pick", { kind: "signal", name });
-      const attributes = { "data-name": name, title: `${name}: ${wave.bits} bits`, style: `height:${row}px`, onclick };
-      const heading = html("div", attributes, html("span", {}, fitName(name, GUTTER - 12)), reading, remove);
-      return { name, reading, heading, group: svg("g", { class: "cs-wave", "data-name": name }, band, shapes) };
+      const attributes = {
+        "data-name": name,
+        title: `${name}: ${wave.bits} bits`,
+        style: `height:${row}px`,
+        onclick,
+      };
+      const heading = html(
+        "div",
+        attributes,
+        html("span", {}, fitName(name, GUTTER - 12)),
+        reading,
+        remove,
+      );
+      return {
+        name,
+        reading,
+        heading,
+        group: svg("g", { class: "cs-wave", "data-name": name }, band, shapes),
+      };
     });
     cursor = cursorColumn(scale, height);
-    paint(picture, scale.width, height, plot(scale, height, rows.map(({ group }) => group), cursor.element));
-    show(names, rows.map(({ heading }) => heading));
+    paint(
+      picture,
+      scale.width,
+      height,
+      plot(
+        scale,
+        height,
+        rows.map(({ group }) => group),
+        cursor.element,
+      ),
+    );
+    show(
+      names,
+      rows.map(({ heading }) => heading),
+    );
   }
 
   function update(frame, changed) {
@@ -131,10 +253,15 @@ export function waveformPane(link) {
     const { cycle, readings, selected } = frame.moment;
     rows.forEach(({ name, reading, heading, group }, index) => {
       setText(reading, readings[index]);
-      for (const node of [heading, group]) node.classList.toggle("cs-selected", name === selected.signal);
+      for (const node of [heading, group])
+        node.classList.toggle("cs-selected", name === selected.signal);
     });
     cursor.move(cycle);
   }
 
-  return { element, update, wanted: ({ window }) => 24 + Math.max(2, window.waves.length) * (ROW_LEAST + 1) };
+  return {
+    element,
+    update,
+    wanted: ({ window }) => 24 + Math.max(2, window.waves.length) * (ROW_LEAST + 1),
+  };
 }
