@@ -96,9 +96,10 @@ def test_k163_meets_its_cycle_targets():
     assert interval(subject, cases, 5) <= 786
 
 
-def test_k163_meets_its_area_and_logic_delay_targets():
+def test_k163_meets_its_area_and_clock_targets():
     assert measured("k163").lut <= 15_739
     assert measured("k163").dsp == 0
+    assert measured("k163", "ecp5").routed_mhz >= 80
     assert measured("k163-x5").logic_delay_ns <= 8
 
 
