@@ -25,6 +25,8 @@ from .tables import Table, Tabular
 if TYPE_CHECKING:
     from .simulation import Simulation
 
+_ROUTINES_SHOWN = 6
+
 
 class Core(Tabular):
     """A design, with the operations that give its words a meaning. Make one with `core`."""
@@ -134,7 +136,9 @@ def _parts(machine: Machine) -> Iterator[tuple[str, str]]:
     words = f"{machine.register_count * datapath.words} words of {datapath.width} bits"
     yield "RAM", f"{words}; ports {', '.join(datapath.port_names)}"
     yield "ROM", f"{len(machine.rom.rows)} rows of {machine.rom.layout.size} bits"
-    yield "routines", ", ".join(machine.routines)
+    names = sorted(machine.routines, key=lambda name: -len(machine.routines[name].graph.operations))
+    smaller = [f"and {len(names) - _ROUTINES_SHOWN} smaller ones"] * (len(names) > _ROUTINES_SHOWN)
+    yield "routines", "; ".join([*names[:_ROUTINES_SHOWN], *smaller])
 
 
 def core(name: str | Design, parameters: Any = None, **options: Any) -> Core:

@@ -15,7 +15,7 @@ class ScheduleError(ValueError):
     """A schedule that the hardware could not follow."""
 
     def __init__(self, routine: str, found: list[str]) -> None:
-        more = f" (and {len(found) - 1} more conflicts)" if len(found) > 1 else ""
+        more = f" (and {len(found) - 1} more)" if len(found) > 1 else ""
         super().__init__(f"the schedule of {routine!r} is invalid: {found[0]}{more}")
         self.conflicts = found
 

@@ -19,6 +19,7 @@ def compare(series: Mapping[str, Mapping[str, Any]], unit: str, title: str = "")
     axes.set_yticks(range(len(items)), list(map(plain, items)))
     axes.invert_yaxis()
     axes.margins(x=0.12)
+    axes.xaxis.set_major_formatter("{x:,.10g}")
     axes.set(xlabel=plain(unit), title=plain(title))
     made.legend(loc="outside lower center", ncols=min(3, len(series)), frameon=False)
     return made

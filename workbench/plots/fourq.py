@@ -28,6 +28,7 @@ def draw_subscalars(decomposition: Any, scalars: Sequence[Any]) -> Figure:
 def draw_columns(columns: Sequence[tuple[int, int]], names: Sequence[str]) -> Figure:
     """Recoded columns, highest first: each is one signed table entry."""
     made, axes = figure(min(10, 2.2 + 0.5 * len(columns)), 2.1)
+    size = 14 if len(columns) <= 24 else 8
     for position, (sign, index) in enumerate(columns):
         for row in range(4):
             used = row == 0 or index >> row - 1 & 1
@@ -39,7 +40,7 @@ def draw_columns(columns: Sequence[tuple[int, int]], names: Sequence[str]) -> Fi
                 color=(BLUE if sign > 0 else ORANGE) if used else PALE,
             )
             mark = ("+" if sign > 0 else "−") * used
-            axes.text(position, row, mark, color="white", ha="center", va="center", fontsize=8)
+            axes.text(position, row, mark, color="white", ha="center", va="center", fontsize=size)
     axes.set_yticks(range(4), list(map(plain, names)))
     axes.set(xlim=(len(columns) - 0.5, -0.5), ylim=(3.5, -0.5), xlabel="column")
     return made
