@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +67,10 @@ class Candidate(TateParameters):
 
 class Ranking(Tabular, list[Candidate]):
     """Candidates, cheapest first. It shows as a table of the first ten."""
+
+    def by(self, rank: str) -> Ranking:
+        """The same candidates, cheapest first by one of `RANKINGS`."""
+        return Ranking(sorted(self, key=attrgetter(rank, "terms", "cycles", "p", "r")))
 
     def table(self, top: int = 10) -> Table:
         headings = ["rank", "r", "j", "bits of p", "terms of mu", "cycle floor"]
@@ -141,14 +146,7 @@ def search(
             stalled = len(done) == before
     journal.unlink(missing_ok=True)
     found = (Candidate(a, b, j) for (a, b, *_), hits in zip(jobs, done, strict=True) for j in hits)
-    return _ranked(found, rank)
-
-
-def _ranked(found: Iterable[Candidate], rank: str) -> Ranking:
-    def cost(each: Candidate) -> tuple[int, ...]:
-        return getattr(each, rank), each.terms, each.cycles, each.p, each.r
-
-    return Ranking(sorted(found, key=cost))
+    return Ranking(found).by(rank)
 
 
 def _span(name: str, bits: Any, most: int) -> tuple[int, int]:

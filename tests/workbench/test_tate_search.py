@@ -12,7 +12,9 @@ from curvescope.reference import tate
 from curvescope.workbench import BuildError, parameter_files
 from curvescope.workbench import search as module
 from curvescope.workbench.cli import main
+from curvescope.workbench.fpga.measured import measured
 from curvescope.workbench.search import search
+from curvescope.workbench.widgets.tate import ParameterSearch
 
 SMALL = {"r_bits": (3, 14), "p_bits": (5, 40)}
 #: A file as the first release wrote it.
@@ -124,6 +126,20 @@ def test_the_audit_command(capsys):
     assert failed[0] == "p is prime"
 
 
+def test_the_widget_ranks_again_at_once_and_saves_its_choice(tmp_path, journals):
+    finder = ParameterSearch(80)
+    assert finder.chosen.terms == min(found.terms for found in finder.found)
+    finder.rank.value = "cycles"
+    assert finder.chosen.cycles == min(found.cycles for found in finder.found)
+    finder.pick.value, finder.file.value = 2, str(tmp_path / "set.json")
+    finder.save()
+    assert parameter_files.load(tmp_path / "set.json")["p"] == finder.found[1].p
+
+    finder.sizes["p_bits"][1].value = 9
+    finder.run()
+    assert "must run upwards" in finder.message.value and finder.found
+
+
 def test_a_found_set_becomes_a_verified_core(tmp_path, monkeypatch, capsys, journals):
     monkeypatch.chdir(tmp_path)
     for command in [
@@ -141,6 +157,8 @@ def test_a_found_set_becomes_a_verified_core(tmp_path, monkeypatch, capsys, jour
     results = json.loads(capsys.readouterr().out)["cases"]
     assert [case.get("out") for case in results] == [case.get("out") for case in cases["cases"]]
     assert "module tate(" in Path("tate.v").read_text()
+    assert main(["synth", "tate", "--parameters", "mine.json", "--json"]) == 0
+    assert 0 < json.loads(capsys.readouterr().out)["lut"] < measured("tate-toy-32").lut
 
     parameter_files.save("other.json", "tate", tate.derive(p=43, r=11))
     assert main(["run", "tate", "cases.json", "--parameters", "other.json"]) == 2

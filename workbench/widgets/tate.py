@@ -44,6 +44,7 @@ class ParameterSearch(ipywidgets.VBox):
         save = ipywidgets.Button(description="Save")
         self._view = Live(self._draw, chosen_rank=self.pick)
         self.level.observe(self._fill_sizes, "value")
+        self.rank.observe(self._rank_again, "value")
         start.on_click(lambda _: self.run())
         save.on_click(lambda _: self.save())
         self._saved = ipywidgets.Label()
@@ -85,6 +86,10 @@ class ParameterSearch(ipywidgets.VBox):
 
     def _watch(self, done: int, total: int) -> None:
         self.progress.value, self.message.value = done / total, f"{done} of {total} primes r"
+
+    def _rank_again(self, change: Any) -> None:
+        self.found = self.found.by(self.rank.value)
+        self._view.refresh()
 
     def _fill_sizes(self, change: Any) -> None:
         for name, ends in window(self.level.value).items():
