@@ -64,8 +64,8 @@ class Score:
 
 
 def named_cores() -> list[str]:
-    """Each core once, without the aliases."""
-    return [name for name in catalog.entries() if name == catalog.full_name(name)]
+    """Each core once: no alias, and not "tate", which without parameters repeats tate-80."""
+    return [name for name in catalog.entries() if name == catalog.full_name(name) != "tate"]
 
 
 def score(name: str) -> Score:

@@ -10,6 +10,7 @@ from curvescope.hdl.tate.parameters import NAMED
 from curvescope.reference import tate
 from curvescope.workbench import Refused, core, vectors, verification
 from curvescope.workbench.families.tate import PUBLISHED
+from curvescope.workbench.fpga.measured import measured
 from support.pins import assert_keeps_protocol
 
 SLOW = ("tate-120", "tate-128", "tate-191")
@@ -25,6 +26,14 @@ def test_equals_sage_in_constant_time(name):
     (cycles,) = {case.cycles for case in verdict.results.cases if case.outputs}
     if name in PUBLISHED:
         assert cycles <= PUBLISHED[name].cycles
+
+
+@pytest.mark.parametrize("name", [name for name in NAMED if name != "tate-191"])
+def test_keeps_the_clock_rule(name):
+    if "toy" in name:
+        assert measured(name, "ecp5").routed_mhz >= 80
+    else:
+        assert measured(name).logic_delay_ns <= 8
 
 
 def test_the_program_never_branches():

@@ -14,14 +14,14 @@ PAGE = Path(__file__).parents[2] / "docs" / "scoreboard.md"
 
 def test_the_page_holds_the_stored_scores():
     scores = scoreboard.scores()
-    unscored = {"tate", "tate-120", "tate-128", "tate-191"}
-    assert set(scoreboard.named_cores()) - set(scores) <= unscored
+    assert list(scores) == scoreboard.named_cores()
     assert PAGE.read_text().endswith(
         "".join(t.markdown() for t in scoreboard.tables(scores.values()))
     )
     for name, score in scores.items():
         assert score.lower_bound is None or score.lower_bound <= score.cycles
-        if (name, "xc7") in measured.stored():
+        assert not score.misses()
+        if name != "tate-191":
             assert score.lut == measured.measured(name).lut
         if (name, "ecp5") in measured.stored():
             assert score.routed_mhz == measured.measured(name, "ecp5").routed_mhz
