@@ -21,6 +21,8 @@ _TEMPLATE = """
 {% block html_head_js_mermaidjs %}{% endblock %}
 {% block extra_css %}<style>
 main { max-width: 68rem; margin: auto }
+math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math",
+  "DejaVu Math TeX Gyre", math }
 math[display="block"] { margin: 1em 0 }
 </style>{% endblock %}
 """

@@ -35,6 +35,12 @@ def test_live_follows_its_controls_and_leaves_a_figure_without_a_kernel():
     assert "division by zero" in live.shown[0]
 
 
+def test_a_static_export_keeps_every_part():
+    parts = compare({"measured": {"bar": 1}}, "cycles"), Table(["heading"], [[7]]), "<words>"
+    page = Live(lambda: parts)._repr_mimebundle_()["text/html"]
+    assert page.index("data:image/png") < page.index("heading") < page.index("&lt;words&gt;")
+
+
 def test_tables_keep_text_as_text():
     assert "<b>" not in Table(["<b>"], [["<b>"]])._repr_html_()
 

@@ -1,5 +1,6 @@
 """A picture that is redrawn whenever its controls change."""
 
+from base64 import b64encode
 from collections.abc import Callable
 from html import escape
 from typing import Any
@@ -51,10 +52,15 @@ class Live(ipywidgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle: dict[str, Any] = super()._repr_mimebundle_(**options)
-        images = [c.value for c in self._panel.children if isinstance(c, ipywidgets.Image)]
-        if images:
-            return bundle | {"image/png": bytes(images[0])}
-        return bundle | {"text/html": "".join(map(_html, self.shown))}
+        parts = []
+        for child, item in zip(self._panel.children, self.shown, strict=True):
+            if isinstance(item, Figure):
+                bundle.setdefault("image/png", bytes(child.value))  # for exports without HTML
+                source = f"data:image/png;base64,{b64encode(child.value).decode()}"
+                parts.append(f"<img src='{source}' style='width:{child.layout.width}' alt=''>")
+            else:
+                parts.append(_html(item))
+        return bundle | {"text/html": "".join(parts)}
 
 
 def _html(item: Any) -> str:
