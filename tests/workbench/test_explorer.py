@@ -47,7 +47,10 @@ def test_the_estimate_is_near_the_whole_cores_synthesis(name):
 @pytest.mark.slow
 def test_a_new_latency_is_synthesized():
     quick, slow = explorer.sweep(multipliers=1, adders=1, words=4, adder_delay=[0, 8]).points
-    assert slow.area.lut + slow.area.ff > quick.area.lut + quick.area.ff
+    # The delay packs into one shift register for each bit, which takes over a flip-flop too.
+    shifters = [area.report("adder", p.architecture).cells.get("SRL16E", 0) for p in (quick, slow)]
+    assert shifters[1] == shifters[0] + 34
+    assert slow.area != quick.area and slow.cycles > quick.cycles
 
 
 def test_an_unusual_point_verifies_and_a_wrong_model_is_caught(monkeypatch):
