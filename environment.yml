@@ -1,7 +1,6 @@
 name: curvescope
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.13
   - sage=10.9
