@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from .style import Figure, figure, plain
+from .style import Figure, figure, legend_below, plain
 
 
 def compare(series: Mapping[str, Mapping[str, Any]], unit: str, title: str = "") -> Figure:
@@ -29,5 +29,5 @@ def compare(series: Mapping[str, Mapping[str, Any]], unit: str, title: str = "")
     axes.margins(x=0.12)
     axes.xaxis.set_major_formatter("{x:,.10g}")
     axes.set(xlabel=plain(unit), title=plain(title))
-    made.legend(loc="outside lower center", ncols=min(3, len(series)), frameon=False)
+    legend_below(made, min(3, len(series)))
     return made

@@ -5,7 +5,7 @@ from typing import Any
 
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
-from .style import COLOURS, GREY, Figure, figure, plain
+from .style import COLOURS, GREY, Figure, figure, legend_below, plain
 
 _MARKERS = "osD^vP"
 #: Places to try for a label, in points from its marker.
@@ -28,7 +28,7 @@ def draw_tradeoff(groups: Mapping[str, Mapping[str, Any]], across: str, up: str)
         axis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
         axis.set_minor_formatter(NullFormatter())
     axes.grid(color=GREY, alpha=0.2)
-    made.legend(loc="outside lower center", ncols=len(groups), frameon=False)
+    legend_below(made, len(groups))
     made.draw_without_rendering()
     _label(axes, points)
     return made

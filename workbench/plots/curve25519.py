@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from ...hdl.integers import integer
 from ...hdl.units.interleaved import InterleavedMultiplier
 from ..evidence.power import switching
-from .style import BLUE, GREEN, GREY, ORANGE, PALE, RED, Figure, figure, plain
+from .style import BLUE, GREEN, GREY, ORANGE, PALE, RED, Figure, figure, legend_below, plain
 
 if TYPE_CHECKING:
     from ...reference.curve25519 import Curve25519
@@ -46,9 +46,7 @@ def draw_models(curve: Curve25519, point: Any) -> Figure:
     where = "at infinity" if image.is_zero() else "({}, {})".format(*image.xy())
     left.set(title=f"Montgomery: {where}", xlabel="u", ylabel="v")
     right.set(title=f"Edwards: {point}", xlabel="x", ylabel="y")
-    made.legend(
-        *right.get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False
-    )
+    legend_below(made, 3, handles=right.get_legend_handles_labels()[0])
     return made
 
 
@@ -104,7 +102,7 @@ def draw_multiplier(sim: Simulation, start: int, digits: int) -> Figure:
         Patch(color=GREEN, label="the next digit"),
         Patch(color=ORANGE, label=f"bits to fold: high = {high}"),
     ]
-    made.legend(handles=handles, loc="outside lower center", ncols=2, frameon=False)
+    legend_below(made, 2, handles=handles)
     return made
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...hdl.boards.protocol import FLAG
 from ...hdl.boards.uart import BITS_PER_BYTE
-from .style import BLUE, COLOURS, GREY, ORANGE, RED, Figure, figure, plain
+from .style import BLUE, COLOURS, GREY, ORANGE, RED, Figure, figure, legend_below, plain
 
 if TYPE_CHECKING:
     from ..fpga.simulated_board import Transfer
@@ -51,7 +51,7 @@ def draw_path(steps: Sequence[Step], clock_mhz: float | None, title: str) -> Fig
     axes.invert_yaxis()
     axes.set_xlabel("ns after the clock edge" + ("" if clock_mhz else ", without routing"))
     made.suptitle(plain(f"The critical path of {title}: {arrival:.1f} ns"))
-    made.legend(loc="outside lower center", ncols=3, frameon=False)
+    legend_below(made, 3)
     return made
 
 

@@ -10,7 +10,19 @@ from ...hdl.k163.accumulator import PRODUCTS
 from ...hdl.k163.cores import BUSY
 from ..families.k163_balance import STAGES, Projection
 from ..simulation import Simulation
-from .style import BLUE, COLOURS, GREEN, GREY, ORANGE, PINK, RED, YELLOW, Figure, figure
+from .style import (
+    BLUE,
+    COLOURS,
+    GREEN,
+    GREY,
+    ORANGE,
+    PINK,
+    RED,
+    YELLOW,
+    Figure,
+    figure,
+    legend_below,
+)
 
 #: These belong to the addition that a round starts; the others, to the one that it finishes.
 _FIRST_HALF = ("m1", "m2", "m3")
@@ -71,7 +83,7 @@ def draw_interleaving(sim: Simulation, first: int = 5, rounds: int = 4) -> Figur
     axes.set_yticks(range(len(PRODUCTS)), [f"multiplier {i + 1}" for i in range(len(PRODUCTS))])
     axes.set(ylim=(len(PRODUCTS) - 0.5, -0.5), xlabel="cycle")
     keys = [Patch(color=colours[n], alpha=0.55, label=f"addition {n}") for n in sorted(colours)]
-    made.legend(handles=keys, loc="outside lower center", ncols=max(1, len(keys)), frameon=False)
+    legend_below(made, max(1, len(keys)), handles=keys)
     return made
 
 

@@ -12,7 +12,21 @@ from numpy.polynomial import Polynomial
 from ...hdl.microcode import Routine
 from ...hdl.microcode.graph import Term
 from ..htmm_bench import Burst
-from .style import BLUE, COLOURS, GREEN, GREY, ORANGE, PALE, PINK, RED, SKY, Figure, figure, plain
+from .style import (
+    BLUE,
+    COLOURS,
+    GREEN,
+    GREY,
+    ORANGE,
+    PALE,
+    PINK,
+    RED,
+    SKY,
+    Figure,
+    figure,
+    legend_below,
+    plain,
+)
 
 _STAGE_NAMES = ("1: T = S + aᵢ b", "2: q = T p′", "3: S = (T + q p) / 2ʷ")
 _KINDS = {"swap": PINK, "add or subtract": PALE, "multiply": SKY, "square": ORANGE}
@@ -50,7 +64,7 @@ def draw_divisor_sum(roots: Sequence[Any], first: Sequence[Any], second: Sequenc
             axes.set_title("One point of the sum lies beyond the right edge")
     top = np.nanmax(height)
     axes.set(xlim=(left, right), ylim=(-top, top), xlabel="x", ylabel="y")
-    made.legend(loc="outside lower center", ncols=5, frameon=False)
+    legend_below(made, 5)
     return made
 
 
@@ -72,7 +86,7 @@ def draw_threads(burst: Burst) -> Figure:
     axes.invert_yaxis()
     axes.tick_params(axis="y", length=0)
     axes.set(xlim=(0, burst.cycles), xlabel="cycle", title=repr(burst))
-    made.legend(handles=handles, loc="outside lower center", ncols=len(handles), frameon=False)
+    legend_below(made, len(handles), handles=handles)
     return made
 
 
@@ -98,7 +112,7 @@ def draw_layers(routine: Routine) -> Figure:
     axes.set_axis_off()
     kinds = [_kind(term) for term in places]
     handles = [Patch(color=_KINDS[k], label=f"{k}: {kinds.count(k)}") for k in _KINDS if k in kinds]
-    made.legend(handles=handles, loc="outside lower center", ncols=len(handles), frameon=False)
+    legend_below(made, len(handles), handles=handles)
     return made
 
 

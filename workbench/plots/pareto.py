@@ -4,7 +4,7 @@ from matplotlib.ticker import StrMethodFormatter
 
 from ..explorer import Sweep
 from ..explorer.area import RESOURCES
-from .style import COLOURS, GREY, Figure, figure, plain
+from .style import COLOURS, GREY, Figure, figure, legend_below, plain
 
 _MARKERS = "os^Dv"
 #: Labels on the front keep this share of the axes' height apart, or twice that of their width.
@@ -44,5 +44,5 @@ def draw_front(sweep: Sweep, resource: str = "lut", chosen: str | None = None) -
             axes.annotate(plain(point.label), (x, y), ha="right", va="top", fontsize=8.5, **offset)
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.set(xlabel=f"{RESOURCES[resource]} on xc7, added up from parts", ylabel="cycles (model)")
-    made.legend(loc="outside lower center", ncols=len(kinds) + 2, frameon=False)
+    legend_below(made, len(kinds) + 2)
     return made

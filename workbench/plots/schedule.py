@@ -6,7 +6,7 @@ from matplotlib.patches import Patch
 
 from ...hdl.microcode import Schedule
 from ...hdl.microcode.graph import Term
-from .style import BLUE, GREY, ORANGE, RED, Figure, figure, plain
+from .style import BLUE, GREY, ORANGE, RED, Figure, figure, legend_below, plain
 
 _WIDTH_INCHES = 10
 _LANE_INCHES = 0.23
@@ -73,5 +73,5 @@ def draw_schedule(schedule: Schedule, cursor: int | None = None) -> Figure:
     axes.set_ylim(tops[-1] + heights[-1] - 0.2, -0.8)
     title = f"{schedule.routine.name}: {schedule.period} cycles ({schedule.method} schedule)"
     axes.set(xlim=(0, end * 1.01), xlabel="cycle", title=plain(title))
-    made.legend(handles=handles, loc="outside lower center", ncols=len(handles), frameon=False)
+    legend_below(made, len(handles), handles=handles)
     return made

@@ -35,6 +35,10 @@ def figure(width: float = 9, height: float = 3.5, **subplots: Any) -> tuple[Figu
     return made, axes
 
 
+def legend_below(made: Figure, columns: int, handles: Any = None) -> None:
+    made.legend(handles=handles, loc="outside lower center", ncols=columns, frameon=False)
+
+
 def plain(text: Any) -> str:
     """Text that matplotlib will not read as mathematics."""
     return str(text).replace("$", r"\$")

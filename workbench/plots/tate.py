@@ -7,12 +7,7 @@ from ...hdl.integers import integer, split
 from ...hdl.units.barrett import Barrett
 from ...hdl.units.hybrid_adder import prefix_levels
 from ...hdl.units.multiply_add import Tiling
-from .style import BLUE, GREEN, GREY, ORANGE, PALE, RED, SKY, Figure, figure, plain
-
-
-def _legend(made: Figure, columns: int) -> Figure:
-    made.legend(loc="outside lower center", ncols=columns, frameon=False)
-    return made
+from .style import BLUE, GREEN, GREY, ORANGE, PALE, RED, SKY, Figure, figure, legend_below, plain
 
 
 def draw_candidates(found: Sequence[Any], chosen: Any = None) -> Figure:
@@ -29,7 +24,8 @@ def draw_candidates(found: Sequence[Any], chosen: Any = None) -> Figure:
     terms = [c.terms for c in found] or [10]
     axes.set_ylim(min(terms) * 0.75, max(terms) * 1.3)
     axes.minorticks_off()
-    return _legend(made, 4)
+    legend_below(made, 4)
+    return made
 
 
 def draw_reducer(p: Any) -> Figure:
@@ -47,7 +43,8 @@ def draw_reducer(p: Any) -> Figure:
     axes.axvline(n + 1, color="black", linestyle="--", linewidth=1, label="the quotient's last bit")
     axes.set(xlim=(2 * n + 6, 0), ylim=(len(terms), -1), yticks=[])
     axes.set(xlabel="bit of the product", ylabel=f"{len(terms)} terms of mu")
-    return _legend(made, 4)
+    legend_below(made, 4)
+    return made
 
 
 def draw_miller(curve: Any, steps: Sequence[Mapping[str, Any]], step: int) -> Figure:
@@ -82,7 +79,8 @@ def draw_miller(curve: Any, steps: Sequence[Mapping[str, Any]], step: int) -> Fi
     field.set(xlabel="real part", ylabel="imaginary part", title=plain(f"f = {now['f']}"))
     for axes in (plane, field):
         axes.set(xlim=(-2, p + 1), ylim=(-2, p + 1))
-    return _legend(made, 6)
+    legend_below(made, 6)
+    return made
 
 
 def draw_prefix_network(a: Any, b: Any, *, words: int, word: int) -> Figure:
@@ -119,7 +117,8 @@ def draw_prefix_network(a: Any, b: Any, *, words: int, word: int) -> Figure:
     axes.set(xlim=(words - 0.4, -0.6), ylim=(len(rows) + 0.1, -1.1), xticks=[])
     axes.spines[["left", "bottom"]].set_visible(False)
     axes.tick_params(length=0)
-    return _legend(made, 3)
+    legend_below(made, 3)
+    return made
 
 
 def draw_delays(series: Mapping[str, Mapping[Any, Any]]) -> Figure:
@@ -131,7 +130,8 @@ def draw_delays(series: Mapping[str, Mapping[Any, Any]]) -> Figure:
         axes.annotate(f"{points[-1][1]:.1f}", points[-1], (7, -3), textcoords="offset points")
     axes.set(xlabel="bits", ylabel="logic delay without routing, ns", ylim=(0, None))
     axes.margins(x=0.08)
-    return _legend(made, len(series))
+    legend_below(made, len(series))
+    return made
 
 
 def draw_multiplier(bits: int, tiling: str, digit: int) -> Figure:
@@ -157,4 +157,5 @@ def draw_multiplier(bits: int, tiling: str, digit: int) -> Figure:
     axes.set(xlim=(2 * bits + 2 * shape.digit, 0), ylim=(digits + 2.5, 0))
     axes.set(xlabel="bit of the product", ylabel="digit of B")
     axes.set_title(f"{limbs} elements, digit {now + 1} of {digits} ({phase})")
-    return _legend(made, 3)
+    legend_below(made, 3)
+    return made
