@@ -73,9 +73,16 @@ export function cursorColumn(scale, height) {
   return { element, move: (cycle) => element.setAttribute("x", scale.at(cycle)) };
 }
 
-// A click calls `choose(cycle, target)`. A drag pans, as does the wheel with Shift; with Ctrl it zooms.
-export function steer(picture, link, currentScale, choose) {
+// A click moves the cursor, and picks what `selector` matches there as a `kind`.
+// A drag pans, as does the wheel with Shift; with Ctrl it zooms.
+export function steer(picture, link, currentScale, { selector, kind }) {
   let press = null;
+  function choose(cycle, target) {
+    const name = target.closest(selector)?.dataset.name;
+    if (name) link.send("pick", { kind, name, cycle });
+    else link.send("goto", { cycle });
+  }
+
   function cycleAt(event, scale = currentScale()) {
     const box = picture.getBoundingClientRect();
     return (

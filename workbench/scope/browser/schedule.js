@@ -28,15 +28,7 @@ export function schedulePane(link) {
   body.before(overview, axis);
   body.append(picture);
 
-  steer(
-    picture,
-    link,
-    () => scale,
-    (cycle, target) => {
-      const name = target.closest(".cs-bar")?.dataset.name;
-      link.send(name ? "pick" : "goto", name ? { kind: "term", name, cycle } : { cycle });
-    },
-  );
+  steer(picture, link, () => scale, { selector: ".cs-bar", kind: "term" });
   overview.addEventListener("click", (event) => {
     const box = overview.getBoundingClientRect();
     const share =

@@ -50,15 +50,7 @@ export function waveformPane(link) {
   const names = html("div", { class: "cs-names", style: `width:${GUTTER}px` });
   body.before(axis);
   body.append(picture, names);
-  steer(
-    picture,
-    link,
-    () => scale,
-    (cycle, target) => {
-      const name = target.closest(".cs-wave")?.dataset.name;
-      link.send(name ? "pick" : "goto", name ? { kind: "signal", name, cycle } : { cycle });
-    },
-  );
+  steer(picture, link, () => scale, { selector: ".cs-wave", kind: "signal" });
 
   function busy({ start, stop }, top, bottom) {
     const title = svg(
