@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
@@ -170,7 +170,10 @@ def _recall(journal: Path, total: int) -> list[list[int]]:
 
 def audit(p: Any, r: Any) -> Table:
     """Which conditions p and r meet, and which they fail."""
-    conditions = tate.audit(integer("p", p), integer("r", r))
+    return audit_table(tate.audit(integer("p", p), integer("r", r)))
+
+
+def audit_table(conditions: Sequence[Any]) -> Table:
     rows = [(c.statement, "holds" if c.holds else "FAILS", c.finding) for c in conditions]
     failed = sum(not condition.holds for condition in conditions)
     caption = f"{failed} of {len(rows)} conditions fail" if failed else "Every condition holds"

@@ -14,7 +14,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> int:
     from ...reference import tate
-    from ..search import audit
+    from ..search import audit_table
     from ..widgets.numbers import parse_integer
 
     p, r = parse_integer(options.p), parse_integer(options.r)
@@ -23,5 +23,5 @@ def main(options: Namespace) -> int:
     if options.json:
         print(json.dumps([condition._asdict() for condition in conditions], indent=1))
     else:
-        print(audit(p, r), *([tate.derive(p=p, r=r)] if sound else []), sep="\n\n")
+        print(audit_table(conditions), *([tate.derive(p=p, r=r)] if sound else []), sep="\n\n")
     return not sound
