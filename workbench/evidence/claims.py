@@ -11,6 +11,7 @@ from ...hdl import generated
 from ...hdl.design import CORE_PORTS, Command
 from ...hdl.dispatcher import Dispatcher
 from ...hdl.integers import readable
+from ...hdl.logic import wire
 from ...hdl.microcode import Datapath, Unit
 from ...hdl.microcode.frontend import Frontend
 from ...hdl.microcode.unit import UnitPorts
@@ -92,8 +93,7 @@ def unit_claim(
 
 def _mersenne_reduction(bits: int) -> Claim:
     def build(m: Module, free: Any) -> Value:
-        reduced = Signal(bits, name="reduced")
-        m.d.comb += reduced.eq(mersenne.fully_reduced(free.low, free.carry))
+        reduced = wire(m, mersenne.fully_reduced(free.low, free.carry), "reduced")
         return reduced == _below(free.low + free.carry, 2**bits - 1)
 
     statement = f"the last step of a product modulo 2^{bits} - 1, for every accumulator"
