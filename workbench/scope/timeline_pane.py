@@ -20,9 +20,11 @@ _MOST_FLAG_CYCLES = 2**20
 
 def lanes(run: Run) -> list[Data]:
     """The phases of the machine on show, or else the flags and machines; then the requests."""
-    found = [_phases(run)] if run.microcoded else _flags(run)
-    if not run.microcoded:  # a stage's flag may already bear its machine's name
-        flagged = {lane["name"] for lane in found}
+    if run.microcoded:
+        found = [_phases(run)]
+    else:
+        found = _flags(run)
+        flagged = {lane["name"] for lane in found}  # a stage's flag may bear its machine's name
         found += [lane for lane in _machines(run) if lane["name"] not in flagged]
     if len(run.simulation.requests) > 1 or not found:
         found += _requests(run)
