@@ -9,6 +9,7 @@ import json
 import re
 from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
 from curvescope.hdl.base.pins import Netlist
 from curvescope.hdl.base.values import Json
@@ -97,12 +98,13 @@ def netlist(name: str) -> Netlist:
     raise ValueError(f"{name!r} is neither a core nor one of a family's measured designs")
 
 
-def measure(name: str, target: str, *, units: bool = False) -> Report:
-    """Synthesize a design, and store its report. One that had `units` gets them again."""
+def measure(name: str, target: str, *, units: bool = False, seeds: int | None = None) -> Report:
+    """Synthesize a design, and store its report. It keeps the `units` and `seeds` that it had."""
     subject, path = netlist(name), _path(name, target)
-    had_units = (name, target) in stored() and bool(measured(name, target).units)
-    report = synthesize(subject, target, units=units or had_units)
-    record = {"verilog": _fingerprint(subject), **_method(target, bool(report.units))}
+    had = _effort(measured(name, target)) if (name, target) in stored() else _Effort(False, 1)
+    seeds = had.seeds if seeds is None else seeds
+    report = synthesize(subject, target, units=units or had.units, seeds=seeds)
+    record = {"verilog": _fingerprint(subject), **_method(report)}
     text = json.dumps(record | {"report": asdict(report)}, indent=1) + "\n"
     write_atomically(path, text)
     return report
@@ -115,20 +117,29 @@ def is_stale(name: str, target: str) -> bool:
 def changes(name: str, target: str) -> list[str]:
     """Which of "verilog", "scripts", "yosys" and "nextpnr" differ from those of a stored report."""
     record = _record(name, target)
-    method = _method(target, bool(measured(name, target).units))
-    today = {"verilog": _fingerprint(netlist(name)), **method}
+    today = {"verilog": _fingerprint(netlist(name)), **_method(measured(name, target))}
     return [part for part, value in today.items() if record.get(part) != value]
 
 
-def _method(target: str, units: bool) -> dict[str, Json]:
-    """The scripts, and the version of each of their tools that is installed."""
+class _Effort(NamedTuple):
+    units: bool
+    seeds: int
+
+
+def _effort(report: Report) -> _Effort:
+    return _Effort(bool(report.units), len(report.seed_mhz) or 1)
+
+
+def _method(report: Report) -> dict[str, Json]:
+    """The scripts that give such a report, and the version of each of their installed tools."""
+    target, (units, seeds) = report.target, _effort(report)
     programs = {"yosys": "yosys"} | ({"nextpnr": ROUTER} if target == "ecp5" else {})
     versions = {
         tool: re.findall(r"\d+\.[\d.]+\+?\d*", tools.version(program))[0]
         for tool, program in programs.items()
         if tools.available(program)
     }
-    return {**versions, "scripts": scripts(target, units=units)}
+    return {**versions, "scripts": scripts(target, units=units, seeds=seeds)}
 
 
 def _fingerprint(subject: Netlist) -> str:

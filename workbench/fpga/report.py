@@ -22,7 +22,8 @@ class Report(Tabular):
     """Measured figures. `logic_delay_ns` has no routing in it, so it ranks designs and no more.
 
     `clock_mhz` is what the router was asked for. `units` come from a run that keeps the hierarchy
-    and so cannot optimise across it: they need not add up to the whole.
+    and so cannot optimise across it: they need not add up to the whole. `seed_mhz` has the clock
+    that each of the router's seeds gave; `routed_mhz` and the path are those of the slowest.
     """
 
     design: str
@@ -38,10 +39,13 @@ class Report(Tabular):
     critical_path: Sequence[Step] = ()
     units: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     board: str | None = None
+    seed_mhz: Sequence[float] = ()
 
     def __post_init__(self) -> None:
         steps = tuple(Step(*step) for step in self.critical_path)  # JSON gives lists
         object.__setattr__(self, "critical_path", steps)
+        alone = () if self.routed_mhz is None else (self.routed_mhz,)
+        object.__setattr__(self, "seed_mhz", tuple(self.seed_mhz) or alone)
 
     @classmethod
     def of(cls, design: str, target: str, cells: Mapping[str, int]) -> Report:
@@ -70,6 +74,9 @@ class Report(Tabular):
             ("routed clock, MHz", self.routed_mhz),
             ("logic delay without routing, ns", self.logic_delay_ns),
         ]
+        if len(self.seed_mhz) > 1:
+            clocks = ", ".join(f"{mhz:.1f}" for mhz in self.seed_mhz)
+            rows.append((f"which is the worst of {len(self.seed_mhz)} seeds, MHz", clocks))
         measured = [row for row in rows if row[1] is not None]
         return Table([self.title, "measured"], measured, caption=self.shortfall or "")
 

@@ -192,7 +192,7 @@ class Core(Tabular):
 
         return next(iter(handoff.export(self, folder, clock_mhz=clock_mhz)))
 
-    def synthesize(self, target: str = "xc7", *, units: bool = False) -> Report:
+    def synthesize(self, target: str = "xc7", *, units: bool = False, seeds: int = 1) -> Report:
         """Measure the core's area with Yosys, and on an ECP5 also its routed clock.
 
         This takes from seconds to many minutes. The result is cached.
@@ -200,6 +200,7 @@ class Core(Tabular):
         Args:
             target: The chip family: "xc7", "ecp5", "ice40" or "cyclonev".
             units: Whether to count the cells of each unit too, in a second run.
+            seeds: How many times to route it on an ECP5. The report has the worst clock.
 
         Returns:
             A report with `lut`, `ff`, `dsp`, `bram` and the timing, which shows as a table.
@@ -217,7 +218,7 @@ class Core(Tabular):
         """
         from curvescope.workbench.fpga.synthesis import synthesize
 
-        return synthesize(self.netlist, target, units=units)
+        return synthesize(self.netlist, target, units=units, seeds=seeds)
 
     def bitstream(
         self, board: str, folder: str | Path, *, clock_mhz: SupportsFloat | None = None

@@ -13,6 +13,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("names", metavar="NAME", nargs="*", help="a core, or a family's variant")
     parser.add_argument("--target", choices=TARGETS, default="xc7")
     parser.add_argument("--units", action="store_true", help="also count the cells of each unit")
+    parser.add_argument("--seeds", type=int, metavar="N", help="route N times; keep the worst")
     parser.add_argument("--check", action="store_true", help="only list the stale reports")
 
 
@@ -29,5 +30,6 @@ def main(options: Namespace) -> int:
         if options.check:
             print(f"{name} on {target} is stale; changed: {', '.join(stale[name, target])}")
         else:
-            print(measured.measure(name, target, units=options.units), flush=True)
+            report = measured.measure(name, target, units=options.units, seeds=options.seeds)
+            print(report, flush=True)
     return bool(options.check and jobs)

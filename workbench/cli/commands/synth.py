@@ -23,6 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("core", metavar="CORE", help=CORE_HELP)
     parser.add_argument("--target", choices=[*TARGETS, *BOARDS], default="xc7")
     parser.add_argument("--units", action="store_true", help="also count the cells of each unit")
+    parser.add_argument("--seeds", type=int, metavar="N", help="route N times; keep the worst")
     parser.add_argument("--path", action="store_true", help="also print the critical path")
     add_parameters(parser)
     add_json(parser)
@@ -38,7 +39,8 @@ def main(options: Namespace) -> None:
     _check_flags(options)
     subject = chosen_core(options)
     if options.target in TARGETS:
-        report = synthesize(subject.netlist, options.target, units=options.units)
+        seeds = 1 if options.seeds is None else options.seeds
+        report = synthesize(subject.netlist, options.target, units=options.units, seeds=seeds)
         _show(options, report, report)
     elif bitstream.has_open_tools(options.target):
         built = bitstream.build(subject, options.target, options.output, clock_mhz=options.clock)
@@ -54,10 +56,11 @@ def _check_flags(options: Namespace) -> None:
     target = options.target
     if target in TARGETS:
         useless = ["output", "clock", "program"] + ["path"] * (target not in ("xc7", "ecp5"))
+        useless += ["seeds"] * (target != "ecp5")
     elif options.output is None:
         raise ValueError(f"--target {target} needs a folder to write to: -o DIR")
     else:
-        useless = ["units"] + ["path", "program"] * (not bitstream.has_open_tools(target))
+        useless = ["units", "seeds"] + ["path", "program"] * (not bitstream.has_open_tools(target))
     for flag in useless:
         if getattr(options, flag) is not None and getattr(options, flag) is not False:
             raise ValueError(f"--{flag} does not apply to --target {target}")
