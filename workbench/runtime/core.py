@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
+from random import Random
 from typing import TYPE_CHECKING, NamedTuple, SupportsFloat
 
 from curvescope.hdl.base.design import Command, Design, Parameters
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from curvescope.workbench.fpga.bitstream import Bitstream
     from curvescope.workbench.fpga.report import Report
     from curvescope.workbench.plots.style import Figure
-    from curvescope.workbench.simulation import Simulation
+    from curvescope.workbench.simulation import Profile, Simulation
 
 #: The clock that an export constrains, unless it is given another.
 DEFAULT_MHZ = 100
@@ -166,6 +167,31 @@ class Core(Tabular):
         simulation = Simulation(self, self.command(operation), batch, engine)
         simulation.operation = simulation.operation.answering(requests[0])
         return simulation
+
+    def profile(
+        self, *, operation: str | None = None, engine: str | None = None, **arguments: SageValue
+    ) -> Profile:
+        """Simulate one request, and count its cycles by phase and by cause.
+
+        Args:
+            operation: Which of the core's operations is asked for; by default the first.
+            engine: "verilator" or "amaranth".
+            **arguments: The request, as for `simulate`. By default it is a seeded random one.
+
+        Returns:
+            The profile, which shows as a table, and which `draw_profile` plots.
+
+        Raises:
+            ValueError: The core has no microcode, and describes no loops or stages either.
+
+        Examples:
+            >>> from curvescope.workbench import core
+            >>> causes = core("lecture").profile().causes
+            >>> max(causes, key=causes.get)
+            'unit'
+        """
+        request = arguments or self.operation(operation).random(Random(0))
+        return self.simulate(request, operation=operation, engine=engine).profile()
 
     def export(self, folder: str | Path, *, clock_mhz: SupportsFloat = DEFAULT_MHZ) -> Path:
         """Write the core as one self-contained Verilog file, with files for vendor tools.

@@ -22,6 +22,7 @@ from curvescope.workbench.support.tables import Table
 from .bench import Bench, Response, outputs_of
 from .engine import open_engine
 from .faults import locate
+from .profile import Profile, profile
 from .readout import Readout, readable
 from .recording import record
 from .replay import Flip, Replay
@@ -321,6 +322,23 @@ class Simulation:
         for (name, start), (_, stop) in pairwise(marks):
             totals[name] = totals.get(name, 0) + stop - start
         return Table(["phase", "cycles"], [*totals.items(), ("total", end)])
+
+    def profile(self) -> Profile:
+        """Count the cycles of the run by phase and by cause, to see what is worth improving.
+
+        Returns:
+            The profile, which shows as a table. The cursor stays.
+
+        Raises:
+            ValueError: The run has several requests, or the core describes none of its parts.
+
+        Examples:
+            >>> from curvescope.workbench import core
+            >>> sim = core("lecture").simulate(k=5, x=2, y=13)
+            >>> sim.profile().cycles == sim.latency
+            True
+        """
+        return profile(self)
 
     def signals(self, containing: str = "") -> list[str]:
         """List the signals that can be read and traced.
