@@ -19,9 +19,11 @@ from .language.program import (
     Repeat,
     Routine,
     Stop,
+    Subroutine,
 )
 from .language.reduction import reduce
 from .language.selection import Select, select
+from .language.towers import Extension
 from .language.trace import DIGIT, Lookup, primitive
 from .scheduling.checker import ScheduleError, conflicts
 from .scheduling.datapath import Datapath
@@ -35,6 +37,7 @@ __all__ = [
     "Contract",
     "Datapath",
     "DigitIn",
+    "Extension",
     "If",
     "Lookup",
     "Machine",
@@ -49,6 +52,7 @@ __all__ = [
     "ScheduleError",
     "Select",
     "Stop",
+    "Subroutine",
     "Timing",
     "Unit",
     "conflicts",

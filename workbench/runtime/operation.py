@@ -117,6 +117,10 @@ class Operation:
         """The one form in which results are compared, where a core may return any of several."""
         return outputs
 
+    def relation(self, inputs: Values, expected: Values, got: Values) -> str:
+        """The other convention that would explain a wrong result, in words, if there is one."""
+        return ""
+
     def refusal(self, inputs: Values) -> str | None:
         """The reason that a vector file gives for rejecting these inputs, if any."""
         if any(not 0 <= inputs[field] < limit for field, limit in self.limits.items()):

@@ -28,7 +28,8 @@ class Finding:
         runs = list(zip(wanted.runs, got.runs, strict=True))
         wanted, got = next((run for run in runs if self._differ(*run)), runs[0])
         self.inputs = self._written(wanted.inputs)
-        self.expected, self.got = map(self._written, self._outputs(wanted, got))
+        self._plain = (wanted.inputs, *self._outputs(wanted, got))
+        self.expected, self.got = map(self._written, self._plain[1:])
 
     def _outputs(self, wanted: Case, got: Case) -> tuple[Values, Values]:
         if not (wanted.outputs and got.outputs) or INFINITY in (wanted.outputs, got.outputs):
@@ -59,6 +60,8 @@ class Finding:
         earlier = self._before and self._before.outputs
         if earlier and any(self.got.values()) and self._written(earlier) == self.got:
             return "the result of the case before: it is read too early"
+        if convention := operation.relation(*self._plain):
+            return convention
         with suppress(ValueError):  # a core that is no machine declares none
             field = notation.field
         layout = notation.layout

@@ -28,6 +28,7 @@ from curvescope.hdl.microcode.language.program import (
     Routine,
     Statement,
     Stop,
+    Subroutine,
 )
 from curvescope.hdl.microcode.scheduling.datapath import DIGIT_SETTLING, READ_LATENCY, Datapath
 from curvescope.hdl.microcode.scheduling.schedule import Bypass, Schedule
@@ -39,10 +40,11 @@ class Flow(NamedTuple):
     wait: idle that many more cycles. stop: answer with that status, or with OK if it has a
     `condition` that holds. await: hold until a digit is ready. count: load the loop's `counter`.
     loop: jump unless that counter is zero, and count down. jump: always. unless: jump when
-    `condition` fails.
+    `condition` fails. call: jump, and keep the way back in the register numbered `counter`. return:
+    take that way.
     """
 
-    kind: Literal["wait", "stop", "await", "count", "loop", "jump", "unless"]
+    kind: Literal["wait", "stop", "await", "count", "loop", "jump", "unless", "call", "return"]
     counter: int = 0
     condition: Condition | None = None
 
@@ -72,6 +74,14 @@ class Mark(NamedTuple):
     phase: str
 
 
+class Site(NamedTuple):
+    """This row calls a subroutine. Inside another, `phase` is empty unless that has its own."""
+
+    subroutine: Subroutine
+    phase: str
+    caller: Subroutine | None
+
+
 @dataclass(eq=False)
 class Row:
     """One control word. `controls` leaves out the fields that are zero."""
@@ -80,6 +90,7 @@ class Row:
     flow: Flow = WAIT
     argument: int = 0
     mark: Mark | None = None
+    site: Site | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,9 +126,13 @@ class Assembler:
         self._cycles: list[Row] = []
         self._targets: set[int] = set()
         self._lookups: dict[tuple[int, ...], int] = {}
+        #: For each subroutine that is yet to be emitted, how many loop counters its callers use.
+        self._pending: dict[Subroutine, int] = {}
+        self._inside: Subroutine | None = None
 
     def assemble(self, program: tuple[Statement, ...]) -> Rom:
         self._emit((*program, Stop(Status.OK)), phase="", depth=0)
+        self._subroutines()
         rows = self._fold_waits()
         flows = tuple(dict.fromkeys([WAIT, *(row.flow for row in rows)]))
         widths = {"flow": len(flows).bit_length(), "argument": 2}
@@ -131,6 +146,11 @@ class Assembler:
             match statement:
                 case Routine():
                     self._cycles += self._routine(statement, phase)
+                case Subroutine():
+                    call = self._jump(Flow("call", statement.height))
+                    call.site = Site(statement, phase, self._inside)
+                    self._pending[statement] = max(depth, self._pending.get(statement, 0))
+                    self._target()
                 case Phase():
                     self._emit(statement.body, statement.name, depth)
                 case Repeat():
@@ -149,6 +169,17 @@ class Assembler:
                     self._cycles += _idle(DIGIT_SETTLING - 1)
                 case _:
                     assert_never(statement)
+
+    def _subroutines(self) -> None:
+        """Callers come first. Those of one height never run at once, and share a register."""
+        while self._pending:
+            self._inside = inside = max(self._pending, key=lambda each: each.height)
+            entry = self._target()
+            for row in self._cycles:
+                if row.site and row.site.subroutine is inside:
+                    row.argument = entry
+            self._emit(inside.body, "", self._pending.pop(inside))
+            self._jump(Flow("return", inside.height))
 
     def _routine(self, routine: Routine, phase: str, follows: bool = False) -> list[Row]:
         schedule, datapath = self._schedules[routine], self._datapath
@@ -257,7 +288,7 @@ class Assembler:
         return self._cycles[-span]
 
     def _fold_waits(self) -> list[Row]:
-        jumps = ("loop", "jump", "unless")
+        jumps = ("loop", "jump", "unless", "call", "return")
         rows: list[Row] = []
         addresses = {}
         for cycle, row in enumerate(self._cycles):

@@ -110,6 +110,7 @@ class Bounds:
         self.entries: dict[Routine, list[State]] = defaultdict(list)
         #: The largest word of each term, over all calls.
         self.largest: dict[Term, int] = defaultdict(int)
+        self._known: dict[tuple[object, ...], dict[Term, int]] = {}
         # A request finds whatever an earlier one has left, even one that a reset has cut short.
         self._left = {
             name: self._datapath.encode(machine.constants.get(name, 0))
@@ -163,15 +164,17 @@ class Bounds:
         return state
 
     def _routine(self, routine: Routine, state: State) -> State:
-        try:
-            largest = term_bounds(routine.graph, self._datapath, state)
-        except Overflow as error:
-            raise ValueError(self._explain(routine, error)) from None
+        read = (routine, *(state[n] for leaf in routine.graph.leaves() for n in leaf.variables))
+        if (largest := self._known.get(read)) is None:
+            try:
+                largest = self._known[read] = term_bounds(routine.graph, self._datapath, state)
+            except Overflow as error:
+                raise ValueError(self._explain(routine, error)) from None
+            for term, word in largest.items():
+                self.largest[term] = max(self.largest[term], word)
         known = self.entries[routine]
         if not any(_within(state, other) for other in known):
             known[:] = [*(other for other in known if not _within(other, state)), state]
-        for term, word in largest.items():
-            self.largest[term] = max(self.largest[term], word)
         self._leave(state := after(routine.graph, state, largest))
         return state
 

@@ -13,6 +13,7 @@ from curvescope.hdl.microcode.language.graph import PARTS, Term
 from curvescope.hdl.microcode.language.program import (
     Block,
     Routine,
+    Subroutine,
     flatten,
     needs,
     substituted,
@@ -28,6 +29,7 @@ from curvescope.hdl.microcode.scheduling.schedule import Schedule
 from .assembler import Assembler, Rom
 from .bounds import Bound, Bounds
 from .conversion import INTO, OUT_OF, converted
+from .deferring import deferred
 from .fitting import fitted
 from .misfits import refuse_misfits
 from .processor import Processor
@@ -125,9 +127,12 @@ class Machine:
             raise ValueError("shorten=True needs the bounds, to know where sums are safe")
         scales = any(unit.short_bits for unit in datapath.units)
         self._shortens = scales if self._shorten is None else self._shorten
-        usual = self._shortens or any(unit.declares_bounds for unit in datapath.units)
+        usual = self._shortens or datapath.defers or any(unit.declares_bounds for unit in datapath.units)
         #: Whether every value's bound is known.
         self.bounded = usual if self._bounded is None else self._bounded
+
+        if datapath.defers and not self.bounded:
+            raise ValueError("these units never reduce by themselves, so the bounds are needed")
 
         self._index()
         # A variant on a plain multiplier has lost its conversions, but not their schedules.
@@ -142,8 +147,12 @@ class Machine:
 
     def _index(self) -> None:
         self.routines: dict[str, Routine] = {}
+        subroutines: dict[str, Subroutine] = {}
         for statement in walk(self.program):
-            if isinstance(statement, Routine):
+            if isinstance(statement, Subroutine):
+                if subroutines.setdefault(statement.name, statement) is not statement:
+                    raise ValueError(f"two subroutines are called {statement.name!r}")
+            elif isinstance(statement, Routine):
                 known = self.routines.setdefault(statement.name, statement)
                 if known is not statement:
                     raise ValueError(f"two routines are called {statement.name!r}: pass name=")
@@ -153,13 +162,27 @@ class Machine:
     def _fit(self) -> dict[Term, int]:
         """Fit each routine that can run to the datapath, and check the bounds of what results."""
         constants = self.constants if self._shortens else None
-        blocks: dict[object, Block] = {
-            routine: fitted(routine, self.datapath, entries, constants)
-            for routine, entries in Bounds(self).entries.items()
-        }
+        blocks: dict[object, Block]
+        if self.datapath.defers:
+            largest = self._request_bounds()
+            blocks = {r: deferred(r, self.datapath, largest) for r in self.routines.values()}
+        else:
+            blocks = {
+                routine: fitted(routine, self.datapath, entries, constants)
+                for routine, entries in Bounds(self).entries.items()
+            }
         self.program = substituted(self.program, lambda each: blocks.get(each, each))
         self._index()
         return dict(Bounds(self).largest)
+
+    def _request_bounds(self) -> dict[str, int]:
+        """The largest word of each variable that a request may set to p or more."""
+        variables, largest = self.fields(incoming=True), dict[str, int]()
+        for command in (each for each in self.commands if not each.validates):
+            for name in variables.keys() & command.inputs.keys():
+                word = 2 ** min(command.inputs[name], self.datapath.bits) - 1
+                largest[variables[name]] = max(word, largest.get(variables[name], 0))
+        return largest
 
     def bounds(self, name: str) -> dict[str, Bound]:
         """The field of each value of a routine, and how large its stored words may be.
@@ -186,7 +209,7 @@ class Machine:
             {'x': GF(p), < p, 'y': GF(p), < p, 'both': GF(p), < 2p, 'z': GF(p), < p}
         """
         graph, found = self._routine(name).graph, {}
-        for term in (*graph.terms, *graph.leaves(), *graph.operations):
+        for term in (*graph.terms, *graph.inner, *graph.leaves(), *graph.operations):
             parts = term.parts or (term,)
             if words := [self.largest[part] for part in parts if part in self.largest]:
                 found[term.label] = Bound(self.datapath.field, len(parts), max(words))

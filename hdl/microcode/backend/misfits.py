@@ -35,6 +35,10 @@ def _extension(machine: Machine) -> Iterator[str]:
                 f"routine {name!r} is quadratic, but i^2 = -1 makes no field {field.in_words}: "
                 "that needs a prime that is 3 modulo 4"
             )
+        for tower in dict.fromkeys(term.field for term in routine.graph.terms if term.field):
+            for each in tower.tower:
+                if field.binary or not each.is_field(field.modulus):
+                    yield f"in routine {name!r}, {each} is no field {field.in_words}"
 
 
 def _binary_constants(machine: Machine) -> Iterator[str]:

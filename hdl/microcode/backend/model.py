@@ -128,6 +128,7 @@ class _Run:
         cycle, digit, nonzero = self.launch + _LAUNCH, next(digits), False
         fetched = list(range(DELAY_SLOTS + 1))
         counters: dict[int, int] = {}
+        returns: dict[int, int] = {}
         operands: dict[int, int] = {}
         testable: deque[tuple[int, int]] = deque(maxlen=_TEST)
         results: dict[tuple[int, int], int] = {}
@@ -150,7 +151,7 @@ class _Run:
             for index, register in writes:
                 registers[register] = results.pop((index, cycle))
 
-            flow, jumps = row.flow, False
+            flow, jumps, target = row.flow, False, row.argument
             match flow.kind:
                 case "wait":
                     cycle += row.argument
@@ -166,6 +167,10 @@ class _Run:
                     counters[flow.counter] -= 1
                 case "jump":
                     jumps = True
+                case "call":
+                    jumps, returns[flow.counter] = True, fetched[-1] + 1
+                case "return":
+                    jumps, target = True, returns[flow.counter]
                 case "unless":
                     assert flow.condition is not None
                     match flow.condition:
@@ -181,7 +186,7 @@ class _Run:
                     assert_never(flow.kind)
             if "next_digit" in row.controls:
                 digit = next(digits, digit)
-            fetched = [*fetched[1:], row.argument if jumps else fetched[-1] + 1]
+            fetched = [*fetched[1:], target if jumps else fetched[-1] + 1]
             cycle += 1
 
     def _decode(self, row: Row, following: Row) -> _Events:

@@ -1,4 +1,4 @@
-"""The sequencer: it plays the ROM, with waits, loops and branches."""
+"""The sequencer: it plays the ROM, with waits, loops, branches and calls."""
 
 from __future__ import annotations
 
@@ -72,13 +72,14 @@ class Sequencer(wiring.Component):
         flow = Signal(len(rom.flows), name="flow")  # one-hot
 
         jump, hold = self._decide(m, dict(zip(rom.flows, flow, strict=True)), argument)
+        target = self._target(m, dict(zip(rom.flows, flow, strict=True)), argument, reading_row)
         lookups = self._look_up(m)
         advance = Signal(name="advance")
         m.d.comb += [
             advance.eq(running & ~waiting & ~hold & ~self.done),
             self.status.eq(argument),
             port.en.eq(advance | ~running),
-            port.addr.eq(Mux(running, Mux(jump, argument, reading_row + 1), 0)),
+            port.addr.eq(Mux(running, Mux(jump, target, reading_row + 1), 0)),
         ]
         for kind, active in zip(rom.flows, flow, strict=True):
             if kind.kind == "stop" and kind.condition:
@@ -127,7 +128,7 @@ class Sequencer(wiring.Component):
                     m.d.comb += self.done.eq(reduce(or_, stops))
                 case "await":
                     holds.append(active & ~self.digit_valid)
-                case "jump":
+                case "jump" | "call" | "return":
                     jumps.append(active)
                 case "count":
                     with m.If(active):
@@ -145,6 +146,17 @@ class Sequencer(wiring.Component):
                 tests.append(active)
         m.d.comb += self.tested.eq(Cat(tests).any())
         return Cat(jumps).any(), Cat(holds).any()
+
+    def _target(self, m: Module, flows: dict[Flow, Value], argument: Value, last: Value) -> Value:
+        """Where the current row jumps to. A call comes back to the row after the `last` fetched."""
+        target = argument
+        for flow, active in flows.items():
+            if flow.kind == "call":
+                back = Signal(len(last), name=f"return_row{flow.counter}")
+                with m.If(active):
+                    m.d.sync += back.eq(last + 1)
+                target = Mux(flows[Flow("return", flow.counter)], back, target)
+        return target
 
     def _fails(self, condition: Condition) -> Value:
         match condition:

@@ -8,17 +8,19 @@ from dataclasses import dataclass
 
 from curvescope.hdl.base.values import Element
 
+from .towers import Extension
+
 #: A function from field elements to one of them, or to several.
 Formula = Callable[..., Element]
 #: The suffixes of the two GF(p) halves of a GF(p^2) value.
 PARTS = ("re", "im")
-_ARITHMETIC: dict[str, Formula] = {
+ARITHMETIC: dict[str, Formula] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
     "conjugate": operator.methodcaller("conjugate"),
 }
-_LEAVES = ("input", "constant", "digit")
+_LEAVES = ("input", "constant", "digit", "element")
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ class Term:
     """One value of a formula.
 
     A term over GF(p^2) has two `parts`, which the hardware computes in GF(p) steps whose `owner` it
-    is. Any other term that is no leaf is itself one hardware operation.
+    is. In a tower, a term has a `field` and `coefficients` in the field below, and owns the steps in
+    that field, which own theirs in turn. Its `parts` are its coefficients in GF(p). Any other term
+    that is no leaf is itself one hardware operation.
     """
 
     operator: str
@@ -64,6 +68,21 @@ class Term:
     name: str = ""
     #: Its name or else its expression; unique in the graph.
     label: str = ""
+    field: Extension | None = None
+    coefficients: tuple[Term, ...] = ()
+
+    @property
+    def is_number(self) -> bool:
+        return all(part.operator == "constant" for part in self.parts or (self,))
+
+    @property
+    def is_zero(self) -> bool:
+        return self.is_number and not any(part.value for part in self.parts or (self,))
+
+    @property
+    def levels(self) -> list[Term]:
+        """From the formula's own term, through each that it owns on the way, down to this one."""
+        return [*(self.owner.levels if self.owner else []), self]
 
     @property
     def is_leaf(self) -> bool:
@@ -93,7 +112,7 @@ class Term:
 
     def compute(self, *arguments: Element) -> Element:
         """Apply this term's operator to field elements."""
-        return (self.meaning or _ARITHMETIC[self.operator])(*arguments)
+        return (self.meaning or ARITHMETIC[self.operator])(*arguments)
 
     def expression(self) -> str:
         """The right-hand side that defines this term, down to named terms."""
@@ -101,7 +120,7 @@ class Term:
             return self.label
         if self.stands_for:
             return self.stands_for.expression()
-        texts = [term.label for term in self.arguments]
+        texts = [term.label or f"({term.expression()})" for term in self.arguments]
         if entries := self.entries:
             between = ", " if len(entries) == 2 else " … "
             return f"select({texts[0]}, {entries[0].label}{between}{entries[-1].label})"
@@ -126,9 +145,15 @@ class Graph:
     operations: tuple[Term, ...]
     #: The operation that writes each variable.
     outputs: Mapping[str, Term]
+    #: In a tower, the terms between the formula's own and the operations.
+    inner: tuple[Term, ...] = ()
+
+    @property
+    def has_tower(self) -> bool:
+        return any(term.field for term in self.terms)
 
     def __getitem__(self, label: str) -> Term:
-        for term in (*self.terms, *self.operations, *self.leaves()):
+        for term in (*self.terms, *self.operations, *self.leaves(), *self.inner):
             if term.label == label:
                 return term
         raise KeyError(label)

@@ -8,6 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 
 from .graph import PARTS, Formula, Graph, Term
 from .selection import Select, select
+from .tower_labels import label_tower
+from .tower_tracer import TowerTracer
+from .towers import Extension
 from .trace import Lookup, Symbol, Tracer
 
 
@@ -16,21 +19,33 @@ def trace(
     reads: Mapping[str, str | Lookup | Select],
     writes: tuple[str | None, ...],
     quadratic: bool,
+    types: Mapping[str, Extension] | None = None,
 ) -> Graph:
     """Trace `formula`. A parameter reads the variable of its own name unless `reads` binds it."""
     parameters = inspect.signature(formula).parameters
     if unknown := reads.keys() - parameters.keys():
         raise ValueError(f"{formula.__name__} has no parameter {', '.join(sorted(unknown))}")
-    tracer = Tracer()
+    types = types or {}
+    tracer = TowerTracer() if types else Tracer()
+    generators = {each.generator: each for field in types.values() for each in field.tower}
+
+    def read(name: str, variables: tuple[str, ...]) -> Symbol:
+        if not isinstance(tracer, TowerTracer):
+            return tracer.input(name, variables, quadratic)
+        if len(fields := {types.get(each) for each in variables} or {None}) > 1:
+            raise ValueError(f"the entries of {name} must have one type")
+        return Symbol(tracer, tracer.typed_input(name, variables, fields.pop()))
+
     symbols = {}
     for name in parameters:
         place = reads.get(name, name)
-        if not isinstance(place, Select):
-            variables = place.variables if isinstance(place, Lookup) else (place,)
-            symbols[name] = tracer.input(name, variables, quadratic)
+        if isinstance(tracer, TowerTracer) and name in generators.keys() - {*reads, *types}:
+            symbols[name] = Symbol(tracer, tracer.element(generators[name], generators[name].root))
+        elif not isinstance(place, Select):
+            symbols[name] = read(name, place.variables if isinstance(place, Lookup) else (place,))
     for name, place in reads.items():
         if isinstance(place, Select):
-            symbols[name] = _selected(tracer, name, place, quadratic)
+            symbols[name] = _selected(tracer, name, place, read)
     returned = tracer.run(formula, symbols)
     results = list(returned) if isinstance(returned, tuple | list) else [returned]
     if len(results) != len(writes):
@@ -47,29 +62,51 @@ def trace(
         roots.append(term)
         if not term.name and not term.is_leaf:
             term.name = variable
+        if isinstance(tracer, TowerTracer):
+            outputs |= _stored(tracer, variable, term, types.get(variable))
+            continue
         names = [f"{variable}.{part}" for part in PARTS] if quadratic else [variable]
         outputs.update(zip(names, tracer.halves(term) if quadratic else [term], strict=True))
-    return finish(tracer, outputs, roots if quadratic else None)
+    return finish(tracer, outputs, roots if quadratic or types else None)
+
+
+def _stored(
+    tracer: TowerTracer, variable: str, term: Term, field: Extension | None
+) -> dict[str, Term]:
+    if term.field and term.field.shape != (field.shape if field else ())[: len(term.field.shape)]:
+        raise ValueError(f"{variable} is given a value in {term.field}: give it that type")
+    names = field.parts(variable) if field else [variable]
+    return dict(zip(names, tracer.parts(term, field), strict=True))
 
 
 def finish(tracer: Tracer, outputs: dict[str, Term], roots: Iterable[Term] | None) -> Graph:
-    """The graph that writes `outputs`. Over GF(p^2), `roots` are the results as whole terms."""
+    """The graph that writes `outputs`. Over an extension, `roots` are the results as whole terms."""
     _add_copies(tracer, outputs)
     needed = _ancestors(outputs.values(), lambda term: term.arguments)
     shown = needed if roots is None else _ancestors(roots, lambda term: term.arguments)
+    inner: Iterable[Term] = ()
+    if any(term.field for term in tracer.terms):
+        used = _ancestors({*shown, *needed}, lambda term: (*term.arguments, *term.levels[:-1]))
+        inputs = [term for term in tracer.terms if term.operator == "input" and term.name]
+        shown = {t for t in used if not t.owner and (t.name or t.operator != "input")}
+        shown |= {term for term in inputs if used.intersection(term.parts)}
+        inner = [term for term in tracer.terms if term.field and term not in shown]
     graph = Graph(
         terms=tuple(term for term in tracer.terms if term in shown),
         operations=tuple(term for term in tracer.terms if term in needed and not term.is_leaf),
         outputs=outputs,
+        inner=tuple(inner),
     )
     _label(graph, tracer.terms)
     return graph
 
 
-def _selected(tracer: Tracer, name: str, table: Select, quadratic: bool) -> Symbol:
+def _selected(
+    tracer: Tracer, name: str, table: Select, read: Callable[[str, tuple[str, ...]], Symbol]
+) -> Symbol:
     digits = [Symbol(tracer, term) for term in tracer.terms if term.operator == "digit"]
-    digit = digits[0] if digits else tracer.input("digit", (), quadratic)
-    entries = [tracer.input("", (variable,), quadratic) for variable in table.variables]
+    digit = digits[0] if digits else read("digit", ())
+    entries = [read("", (variable,)) for variable in table.variables]
     chosen: Symbol = select(digit, entries, table.bit)
     chosen.term.name = name
     return chosen
@@ -136,9 +173,11 @@ def _label(graph: Graph, traced: list[Term]) -> None:
     for term in traced:
         if term.operator == "constant":
             assign(term, own_label(term))
+    if graph.has_tower:
+        label_tower(graph, assign, own_label)
     for term in graph.terms:
         assign(term, own_label(term))
-        for part, suffix in zip(term.parts, PARTS, strict=False):
+        for part, suffix in zip(() if term.field else term.parts, PARTS, strict=False):
             assign(part, f"{term.label}.{suffix}")
     for term in (*graph.leaves(), *graph.operations):
         owner = term.owner.label if term.owner and term.name else ""

@@ -6,7 +6,7 @@ from .graph import Term
 from .trace import primitive
 
 
-def _same(a: Element) -> Element:
+def same(a: Element) -> Element:
     """The same element, stored below p. Some unit must list the operation "reduce".
 
     A machine that follows bounds leaves it out where the word is below p already.
@@ -26,10 +26,10 @@ def _same(a: Element) -> Element:
     return a
 
 
-_same.__name__ = _same.__qualname__ = "reduce"
-reduce = primitive(_same)
+same.__name__ = same.__qualname__ = "reduce"
+reduce = primitive(same)
 
 
 def is_reduction(term: Term) -> bool:
     """A primitive of the user's may have the same name, and another meaning."""
-    return term.meaning is _same
+    return term.meaning is same

@@ -40,6 +40,8 @@ class Rewriter:
         old = self._old
         term = Term(operator, arguments, source=old.source, meaning=meaning, stands_for=stands_for)
         term.owner = old.owner and self._new[old.owner]
+        if term.owner and term.owner.field:
+            term.name = {"mul": "m", "reduce": "r"}.get(operator.removeprefix("lazy_"), "s")
         return self._add((operator, *arguments), term)
 
     def unchanged(self, old: Term, arguments: tuple[Term, ...]) -> Term:
@@ -70,8 +72,8 @@ class Rewriter:
         """Apply `rule` to each operation and its new arguments. None keeps the operation."""
         new = self._new
         owners = [term.owner for term in graph.operations if term.owner]
-        pairs = [term for term in graph.terms if term.parts]
-        for term in graph.terms:
+        pairs = [term for term in (*graph.terms, *graph.inner) if term.parts]
+        for term in (*graph.terms, *graph.inner):
             if term.parts:
                 self.tracer.terms.append(new.setdefault(term, replace(term, label="")))
             elif term.is_leaf:
@@ -88,12 +90,25 @@ class Rewriter:
             if not (made.name or made.is_leaf or (made.owner and not term.owner)):
                 made.name = term.name
 
+        def renewed(terms: tuple[Term, ...]) -> tuple[Term, ...]:
+            """A part that is never computed has had no rule."""
+            for each in terms:
+                if each not in new:
+                    new[each] = replace(each, label="", owner=each.owner and new.get(each.owner))
+            return tuple(new[each] for each in terms)
+
         for term in pairs:
-            new[term].arguments = tuple(new[each] for each in term.arguments)
-            new[term].parts = tuple(new.get(part) or replace(part, label="") for part in term.parts)
+            made = new[term]
+            made.arguments, made.parts = renewed(term.arguments), renewed(term.parts)
+            made.coefficients, made.owner = renewed(term.coefficients), term.owner and new[term.owner]
         outputs = {variable: new[term] for variable, term in graph.outputs.items()}
-        roots = [new[term] for term in graph.terms] if pairs else None
-        return finish(self.tracer, outputs, roots)
+        roots = list(renewed(graph.terms)) if pairs else None
+        rewritten = finish(self.tracer, outputs, roots)
+        if not graph.has_tower:
+            return rewritten
+        # Whole elements were copied ahead of the steps in GF(p) that stand between them.
+        order = dict.fromkeys([*(roots or ()), *rewritten.terms])
+        return replace(rewritten, terms=tuple(filter(set(rewritten.terms).__contains__, order)))
 
 
 Rule = Callable[[Term, tuple[Term, ...]], Term | None]

@@ -52,7 +52,7 @@ DIGIT = Lookup(())
 
 
 #: Modules whose lines and local names are no part of a formula.
-_UNSEEN = (__name__, f"{__package__}.selection")
+_UNSEEN = (__name__, f"{__package__}.selection", f"{__package__}.tower_tracer")
 #: What a formula may combine with a symbol.
 Operand: TypeAlias = "Symbol | SupportsIndex"
 
@@ -89,6 +89,11 @@ class Symbol:
         for bit in f"{integer('an exponent in a formula', exponent, 1, 2**16):b}"[1:]:
             result = result * result * self if bit == "1" else result * result
         return result
+
+    def __getitem__(self, index: SupportsIndex) -> Symbol:
+        if not self.term.coefficients:
+            raise TypeError("only a value whose type is an Extension has coefficients")
+        return Symbol(self.tracer, self.term.coefficients[index])
 
     def conjugate(self) -> Symbol:
         return self.tracer.apply("conjugate", self) if self.term.parts else self

@@ -98,6 +98,15 @@ class Datapath:
             self._check_contract(unit)
             self._check_timings(unit)
         self.factor = self._common_factor()
+        #: Whether stored words are in two's complement.
+        self.signed = any(unit.contract and unit.contract.signed for unit in self.units)
+        for unit in self.units if self.signed else ():
+            needs = unit.contract or Contract()
+            if (unit.declares_bounds or needs.takes_unreduced) and not needs.signed:
+                raise ValueError(f"{unit.name} cannot take the other units' negative words")
+        listed = {operation for unit in self.units for operation in unit.operations}
+        #: Whether products are left unreduced, so that the compiler must place each reduction.
+        self.defers = listed >= {"lazy_mul", "reduce"} and "mul" not in listed
         self._unfactor = 1 if self.field.binary else pow(self.factor, -1, self.field.modulus)
         self.width = self.bits // self.words
 
@@ -245,7 +254,11 @@ class Datapath:
         """The field element that a stored word stands for, however redundant its form."""
         if self.field.binary:
             return word
-        return word * self._unfactor % self.field.modulus
+        return self.number(word) * self._unfactor % self.field.modulus
+
+    def number(self, word: int) -> int:
+        """A stored word with its sign, if it has one."""
+        return word - (word >> self.bits - 1 << self.bits) if self.signed else word
 
     def __repr__(self) -> str:
         ports = f"{self.words} x {self.width} bits through {', '.join(self.port_names)}"

@@ -10,6 +10,7 @@ from curvescope.hdl.microcode.language.program import Routine
 
 from .checker import ScheduleError, conflicts
 from .datapath import READ_LATENCY, Datapath
+from .justifying import justified
 from .problem import Problem
 from .schedule import Schedule, Slot
 
@@ -54,6 +55,8 @@ def list_schedule(routine: Routine, datapath: Datapath) -> Schedule:
             break
         attempt = _place(problem, [tail + blur * noise.random() for tail in problem.tails])
         best = min(best, attempt, key=lambda schedule: schedule.length)
+    if datapath.defers and best.period > best.lower_bound:
+        best = justified(problem, best, _place)
     return _overlap(best) if routine.overlap else best
 
 

@@ -25,6 +25,8 @@ class Contract(NamedTuple):
         takes_unreduced: The operands of a sum, difference or product may reach 2p - 1.
         gives_unreduced: Its result may.
         converts: A machine on it converts to and from Montgomery form, unless told otherwise.
+        signed: Its words are in two's complement, and `largest_result` bounds their size. It must
+            declare at least p for a word that may be negative.
 
     Examples:
         >>> from curvescope.hdl.base.design import Field
@@ -42,6 +44,7 @@ class Contract(NamedTuple):
     takes_unreduced: bool = False
     gives_unreduced: bool = False
     converts: bool = False
+    signed: bool = False
 
 
 class Timing(NamedTuple):
