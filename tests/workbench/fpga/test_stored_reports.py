@@ -48,7 +48,7 @@ def test_each_kind_of_change_makes_a_report_stale(lecture_only, monkeypatch):
         patch.setitem(TARGETS, "xc7", replace(xc7, script=xc7.script.replace(" -abc9", "")))
         assert changes() == [{"scripts"}, set()]
     with monkeypatch.context() as patch:
-        patch.setattr(synthesis, "_ROUTE", synthesis._ROUTE.replace("--seed 1", "--seed 2"))
+        patch.setattr(synthesis, "_ROUTE", synthesis._ROUTE.replace("--freq 80", "--freq 90"))
         assert changes() == [set(), {"scripts"}]
     with monkeypatch.context() as patch:
         patch.setattr(tools, "version", lambda name: f"{name} 9.9")
@@ -65,6 +65,31 @@ def test_the_command_stores_a_report_and_says_what_has_changed(tmp_path, monkeyp
     assert main(["measure", "--check"]) == 1
     assert "lecture on xc7 is stale; changed: verilog" in capsys.readouterr().out
     assert main(["measure", "--check", "fourq"]) == 2
+
+
+def test_of_several_seeds_the_worst_is_kept_and_renewed(tmp_path, monkeypatch, capsys):
+    def figures(routing):
+        mhz = {"1": 91.0, "2": 79.5, "3": 88.0}[routing.rpartition("--seed ")[2]]
+        return {"routed_mhz": mhz, "clock_mhz": 80, "critical_path": [(routing, "LUT", 1, 1)]}
+
+    monkeypatch.setattr(measured, "FOLDER", tmp_path)
+    monkeypatch.setattr(synthesis, "_route", lambda netlist, folder, routing: routing)
+    monkeypatch.setattr(synthesis, "routed_figures", figures)
+    for flags in (["--seeds", "3"], []):
+        assert main(["measure", "lecture", "--target", "ecp5", *flags]) == 0
+        report = measured.measured("lecture", "ecp5")
+        assert (report.routed_mhz, report.seed_mhz) == (79.5, (91.0, 79.5, 88.0))
+        assert "it reaches 79.5 MHz" in report.shortfall and "--seed 2" in report.shortfall
+        assert "91.0, 79.5, 88.0" in capsys.readouterr().out
+        assert not measured.is_stale("lecture", "ecp5")
+
+
+@pytest.mark.parametrize(
+    ("target", "seeds", "cause"), [("xc7", 3, "only ecp5 is routed"), ("ecp5", 0, "seeds")]
+)
+def test_seeds_that_mean_nothing_are_refused(target, seeds, cause):
+    with pytest.raises(ValueError, match=cause):
+        core("lecture").synthesize(target, seeds=seeds)
 
 
 @pytest.mark.slow
