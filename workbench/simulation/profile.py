@@ -122,7 +122,7 @@ def profile(sim: Simulation) -> Profile:
 def _parts(sim: Simulation, cycles: int) -> Iterator[_Part]:
     design = sim.core.design
     if len(design.distinct_machines) == 1 and not design.loops:
-        yield from (_machine(timeline, cycles) for timeline in sim.timelines if timeline.calls)
+        yield from (_machine(timeline, cycles) for timeline in sim.timelines)
         return
     described = {
         **{timeline.prefix: _machine(timeline, cycles) for timeline in sim.timelines},
