@@ -70,6 +70,8 @@ SAMPLES = {
     "plots.bars.compare": lambda draw: draw(BARS, "cycles for a 256-bit scalar", "Where time goes"),
     "plots.barrett.draw_barrett": lambda draw: draw(2**521 - 1, 3**657),
     "plots.comparison.draw_tradeoff": lambda draw: draw(DESIGNS, "area in LUTs", "cycles"),
+    "plots.profile.draw_profile": lambda draw: draw(lecture_run().profile()),
+    "results.scoreboard.draw": lambda draw: draw("kummer"),
     "plots.fpga.draw_units": lambda draw: draw(
         UNITS, {"lut": "LUTs", "ff": "flip-flops", "dsp": "DSPs"}, "lecture on xc7"
     ),

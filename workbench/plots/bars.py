@@ -51,7 +51,7 @@ def compare(
         rows = [row(item, source) for item in values]
         hatch = nth(HATCHES, index)
         bars = axes.barh(rows, numbers, height * 0.92, label=plain(source), hatch=hatch, ec="white")
-        axes.bar_label(bars, list(map(_rounded, numbers)), padding=3)
+        axes.bar_label(bars, list(map(rounded, numbers)), padding=3)
     axes.set_yticks(range(len(items)), list(map(plain, items)))
     axes.invert_yaxis()
     axes.margins(x=0.12)
@@ -59,13 +59,13 @@ def compare(
     axes.set(xlabel=plain(unit), title=plain(title))
     legend_below(made, max(1, min(3, len(series))))
     parts = (
-        f"{source}: {listed(f'{item} {_rounded(value)}' for item, value in values.items())}."
+        f"{source}: {listed(f'{item} {rounded(value)}' for item, value in values.items())}."
         for source, values in series.items()
     )
     made.alt = " ".join([f"Bar chart of {unit}{': ' * bool(title)}{title}.", *parts])
     return made
 
 
-def _rounded(value: SupportsFloat) -> str:
+def rounded(value: SupportsFloat) -> str:
     number = float(value)
     return f"{number:,.0f}" if abs(number) >= 100 else f"{number:.3g}"

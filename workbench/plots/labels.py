@@ -59,6 +59,8 @@ class PointLabel(Annotation):
         leader = {"arrowstyle": "-", "linewidth": 0.4, "shrinkA": 0, "shrinkB": 3, "relpos": (0, 0)}
         super().__init__(text, point, (0, 0), textcoords="offset points", arrowprops=leader)
         self.side = side
+        #: Markers without a name, which it must not cover either.
+        self.avoids: Sequence[Sequence[float]] = ()
         paper = {"facecolor": "white", "edgecolor": "none", "pad": 0.3, "alpha": 0.75}
         self.set(fontsize=size, in_layout=False, clip_on=False, bbox=paper, zorder=4)
         axes.add_artist(self)
@@ -68,7 +70,7 @@ class PointLabel(Annotation):
         assert isinstance(axes, Axes)
         point = renderer.points_to_pixels(1.0)
         names = [text for text in axes.texts if isinstance(text, PointLabel)]
-        markers = axes.transData.transform([name.xy for name in names])
+        markers = axes.transData.transform([*(name.xy for name in names), *self.avoids])
         taken = [Bbox([marker, marker]).padded(2.5 * point) for marker in markers]
         # Names are drawn in order, so those before this one have their places.
         earlier = (name for name in names[: names.index(self)] if name.get_visible())

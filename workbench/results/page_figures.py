@@ -31,6 +31,17 @@ def _scoreboard() -> str:
     return _block("\n\n".join(table.markdown().strip() for table in tables))
 
 
+def plots() -> dict[str, str]:
+    """The file of each family's plot, relative to the page. A lone core makes no plot."""
+    several = (family for family, members in scoreboard.by_family().items() if len(members) > 1)
+    return {family: f"scoreboard/{family}.svg" for family in several}
+
+
+def _plots() -> str:
+    images = (f"### {family}\n\n![Cycles against area]({file})" for family, file in plots().items())
+    return _block("\n\n".join(images))
+
+
 def _differences() -> str:
     return _block("\n".join(f"- **{each.design}.** {each.differs}" for each in papers().values()))
 
@@ -50,6 +61,7 @@ _KINDS: dict[str, Callable[..., str]] = {
     "headline": lambda: _block(scoreboard.headline().markdown()),
     "differences": _differences,
     "scoreboard": _scoreboard,
+    "plots": _plots,
     "areas": _areas,
     "table": _family_table,
     "cycles": lambda name: f"{counts()[name]:,}",
@@ -99,6 +111,9 @@ def rewrite(page: Path) -> bool:
         new = rewritten(old)
     except ValueError as error:
         raise ValueError(f"{page}: {error}") from None
+    if "plots" in REGION.findall(new):
+        for family, file in plots().items():
+            scoreboard.draw(family).save(page.parent / file)
     if new != old:
         write_atomically(page, new)
     return new != old

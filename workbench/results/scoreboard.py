@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
+from typing import TYPE_CHECKING
 
 from curvescope.workbench.fpga import measured
 from curvescope.workbench.fpga.report import Report
@@ -24,6 +25,9 @@ from curvescope.workbench.support.files import write_atomically
 from curvescope.workbench.support.tables import Table
 
 from .cycle_counts import PAPER_TIMING, counts
+
+if TYPE_CHECKING:
+    from curvescope.workbench.plots.style import Figure
 
 DATA = Path(__file__).with_name("data") / "scoreboard.json"
 LEAST_MHZ = 80
@@ -52,6 +56,13 @@ class Score:
     routed_mhz: float | None
     verilator_cycles_per_second: int
     amaranth_cycles_per_second: int
+    #: `routed_mhz` is the worst of this many of the router's seeds.
+    seeds: int | None = None
+
+    @property
+    def microseconds(self) -> float | None:
+        """The time of one request at the routed clock."""
+        return self.cycles / self.routed_mhz if self.routed_mhz else None
 
     def misses(self) -> list[str]:
         """Where it is slower than its paper, or breaks the clock rule."""
@@ -119,6 +130,7 @@ def score(name: str) -> Score:
         routed_mhz=routed.routed_mhz if routed else None,
         verilator_cycles_per_second=round(speed),
         amaranth_cycles_per_second=round(_amaranth_speed(typical)),
+        seeds=len(routed.seed_mhz) if routed else None,
     )
 
 
@@ -140,8 +152,8 @@ def _amaranth_speed(run: Simulation) -> float:
 def _report(subject: Core, name: str, target: str) -> Report | None:
     if (name, target) not in measured.stored():
         return None
-    stale = measured.is_stale(name, target)
-    return subject.synthesize(target) if stale else measured.measured(name, target)
+    report, stale = measured.measured(name, target), measured.is_stale(name, target)
+    return subject.synthesize(target, seeds=len(report.seed_mhz) or 1) if stale else report
 
 
 def scores() -> dict[str, Score]:
@@ -203,6 +215,43 @@ def headline() -> Table:
     return Table(["Design", "Core", "Our cycles", "The paper's"], rows)
 
 
+def draw(family: str) -> Figure:
+    """Plot the stored cycles of a family's cores against their area, beside its paper's.
+
+    Each core's name is followed by its time at the routed clock, if it has been routed. A dotted
+    line leads to the published design that it rebuilds, where the paper gives that kind of area.
+
+    Args:
+        family: The name of one of our families, such as "kummer".
+
+    Returns:
+        The figure.
+
+    Raises:
+        ValueError: No core of such a family has been measured.
+
+    Examples:
+        >>> from curvescope.workbench.results import scoreboard
+        >>> scoreboard.draw("kummer").alt
+        'Cycles against area for the family kummer. kummer-1u-4x34, ... µs: ...'
+    """
+    from .family_plot import plot  # every command imports this module, and matplotlib is slow
+
+    members = by_family()
+    if family not in members:
+        raise ValueError(f"there are no scores of {family!r}, only of {', '.join(members)}")
+    theirs = {each.core: paper for each in members[family] if (paper := published(each.core))}
+    return plot(family, members[family], theirs)
+
+
+def by_family() -> dict[str, list[Score]]:
+    """The stored scores that have an area."""
+    members: dict[str, list[Score]] = {}
+    for each in filter(lambda each: each.lut, scores().values()):
+        members.setdefault(registry.family_of_core(each.core).name, []).append(each)
+    return members
+
+
 def _table(caption: str, records: Iterable[dict[str, object]]) -> Table:
     rows = list(records)
     headings = list(rows[0]) if rows else []
@@ -240,6 +289,8 @@ def _area_row(score: Score) -> dict[str, object]:
         "BRAMs": score.bram,
         "logic ns": score.logic_delay_ns,
         "ECP5 MHz": score.routed_mhz,
+        "worst of seeds": score.seeds,
+        "µs": score.microseconds,
         "paper's LUTs": _papers(score.core, "lut"),
         "paper's DSPs": _papers(score.core, "dsp"),
         "paper's MHz": _papers(score.core, "mhz"),

@@ -20,7 +20,7 @@ DRAWN = [
 MAY_OMIT = ("draw_switching", "draw_waveform")
 
 
-@pytest.mark.parametrize("name", ["plots.bars.compare", *DRAWN])
+@pytest.mark.parametrize("name", ["plots.bars.compare", "results.scoreboard.draw", *DRAWN])
 def test_a_figure_fits_a_column(name):
     assert name in SAMPLES, "add it to tests/support/figure_samples.py"
     figure = SAMPLES[name](pkgutil.resolve_name(f"curvescope.workbench.{name}"))

@@ -4,6 +4,7 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -137,3 +138,9 @@ def test_fourqs_ladder_is_right_outside_the_subgroup_but_for_the_point_of_order_
     assert not curve.in_subgroup(stray)
     requests = [{"k": k, "P": point} for point in (stray, half)]
     assert core("fourq-ladder").simulate(*requests, check=False).finish() == [(k * stray).y, 1]
+
+
+@pytest.mark.parametrize(("family", "file"), page_figures.plots().items())
+def test_the_manuals_plots_are_of_the_stored_scores(family, file):
+    title = ElementTree.parse(ROOT / "docs" / file).find("{*}title").text
+    assert title == scoreboard.draw(family).alt, "run: curvescope bench --pages README.md docs"

@@ -1,6 +1,8 @@
 import json
 from dataclasses import replace
 
+import pytest
+
 from curvescope.workbench.cli import installation as doctor
 from curvescope.workbench.fpga import measured
 from curvescope.workbench.results import scoreboard
@@ -46,3 +48,23 @@ def test_the_doctor_passes_here_and_sees_what_is_wrong(monkeypatch, tmp_path):
     monkeypatch.setattr(tools, "search_path", lambda: "")
     tools.version.cache_clear()
     assert {"Yosys", "Verilator", "Sage kernel"} <= set(failures())
+
+
+@pytest.mark.parametrize("name", ["fourq", "kummer-1u-1x136", "k163", "x25519", "p256"])
+def test_the_main_cores_hold_their_clock_on_the_worst_of_three_seeds(name):
+    score, clocks = scoreboard.scores()[name], measured.measured(name, "ecp5").seed_mhz
+    assert len(clocks) == score.seeds == 3
+    assert score.routed_mhz == min(clocks) >= scoreboard.LEAST_MHZ
+
+
+def test_a_familys_plot_keeps_the_papers_points_apart_and_gives_the_time():
+    score, paper = scoreboard.scores()["x25519"], scoreboard.published("x25519")
+    (axes,) = scoreboard.draw("curve25519").axes
+    kinds = {tuple(mark.get_offsets()[0]): mark.get_label() for mark in axes.collections}
+    assert kinds[score.lut, score.cycles].startswith("measured")
+    assert kinds[paper.lut, paper.cycles_at_mhz].startswith("published")
+    assert "fastest clock" in kinds[paper.lut, paper.cycles]
+    time = f"x25519, {score.cycles / score.routed_mhz:,.0f} µs"
+    assert time in [text.get_text() for text in axes.texts]
+    with pytest.raises(ValueError, match="no scores of 'x25519', only of"):
+        scoreboard.draw("x25519")
