@@ -190,6 +190,8 @@ class Design:
         labels: Other values worth reading, by name.
         loops: Describes loops that have no microcode, by name.
         stages: The blocks of the core's overview.
+        trigger: What the gateware's port `trigger` marks, if it has one. `Core.with_trigger` sets
+            it.
 
     Examples:
         >>> from amaranth import Module
@@ -212,6 +214,7 @@ class Design:
     labels: Mapping[str, Label] = field(default_factory=dict)
     loops: Mapping[str, Loop] = field(default_factory=dict)
     stages: tuple[Stage, ...] = ()
+    trigger: str = ""
 
     @property
     def distinct_machines(self) -> dict[str, Machine]:

@@ -19,9 +19,9 @@ _INNER = "core"
 
 
 class AxiPins(wiring.Component):
-    """A core behind two AXI4-Stream ports. It adds wires only."""
+    """A core behind two AXI4-Stream ports, and with `trigger` that pin too. It adds wires only."""
 
-    def __init__(self, core: wiring.Component) -> None:
+    def __init__(self, core: wiring.Component, *, trigger: bool = False) -> None:
         pins: dict[str, wiring.Member] = {}
         for bus, forward, backward in (("s_axis", In, Out), ("m_axis", Out, In)):
             pins |= {
@@ -30,7 +30,7 @@ class AxiPins(wiring.Component):
                 f"{bus}_tready": backward(1),
                 f"{bus}_tlast": forward(1),
             }
-        super().__init__(pins)
+        super().__init__(pins | ({"trigger": Out(1)} if trigger else {}))
         self.core = core
 
     def elaborate(self, platform: object) -> Module:
@@ -47,6 +47,8 @@ class AxiPins(wiring.Component):
             self.m_axis_tvalid.eq(response.valid),
             response.ready.eq(self.m_axis_tready),
         ]
+        if "trigger" in self.signature.members:
+            m.d.comb += self.trigger.eq(self.core.trigger)
         return m
 
 
@@ -101,7 +103,7 @@ class Netlist:
 
     @classmethod
     def of(cls, design: Design) -> "Netlist":
-        return cls(design.name, lambda: AxiPins(design.gateware()))
+        return cls(design.name, lambda: AxiPins(design.gateware(), trigger=bool(design.trigger)))
 
     @cached_property
     def verilog(self) -> str:

@@ -22,11 +22,13 @@ class Bridge(wiring.Component):
     and never waits for the line, and the cycles in the answer are its latency, modulo 2^32.
 
     `running` is high while the core works, and `busy` until the answer has left too. `damaged`
-    says that the last frame was. A flag that arrives while the core works resets the core.
+    says that the last frame was. A flag that arrives while the core works resets the core. If the
+    design has a trigger, so has the bridge.
     """
 
     def __init__(self, design: Design, clock_hz: float) -> None:
         flags = dict.fromkeys(("running", "busy", "damaged"), Out(1))
+        flags |= {"trigger": Out(1)} if design.trigger else {}
         super().__init__({"rx": In(1, init=1), "tx": Out(1, init=1)} | flags)
         self.design = design
         self.identity = protocol.Identity.of(design, clock_hz)
@@ -53,6 +55,8 @@ class Bridge(wiring.Component):
         m.d.comb += [receiver.line.eq(self.rx), self.tx.eq(transmitter.line)]
         wiring.connect(m, receiver.byte, deframer.byte)
         wiring.connect(m, framer.byte, transmitter.byte)
+        if self.design.trigger:
+            m.d.comb += self.trigger.eq(core.trigger)
 
         tag = Signal(WORD_BITS)
         too_many = most + _OVERHEAD + 1

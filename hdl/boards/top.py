@@ -4,7 +4,7 @@ import importlib
 from dataclasses import dataclass
 
 from amaranth import ClockDomain, Elaboratable, Module, Signal
-from amaranth.build import Platform
+from amaranth.build import Attrs, Pins, Platform, Resource
 from amaranth.lib import io
 from amaranth.lib.cdc import FFSynchronizer
 
@@ -20,7 +20,8 @@ class Board:
 
     `platform` is "module.Class" in amaranth-boards, or a class of your own. `mhz` is the clock to
     try first, and `loader` is openFPGALoader's name for the board. `held_high` lists pins to drive
-    high, each as a resource and its subsignal.
+    high, each as a resource and its subsignal. `trigger` is the package pin, on a header, that
+    carries a core's trigger.
     """
 
     platform: str | type
@@ -29,6 +30,7 @@ class Board:
     mhz: float
     loader: str
     held_high: tuple[tuple[str, str], ...] = ()
+    trigger: str = ""
 
     def open(self) -> Platform:
         """A fresh platform: each one serves a single build."""
@@ -43,16 +45,33 @@ class Board:
 
 #: While its GPIO0 is low, the firmware of a ULX3S's ESP32 may load a bitstream of its own.
 _ESP32 = (("esp32", "gpio0"),)
+#: How each family of chips asks for a pin of 3.3 V.
+_CMOS = {
+    "ecp5": {"IO_TYPE": "LVCMOS33"},
+    "ice40": {"IO_STANDARD": "SB_LVCMOS"},
+    "xc7": {"IOSTANDARD": "LVCMOS33"},
+}
 BOARDS = {
-    "ulx3s": Board("ulx3s.ULX3S_85F_Platform", "ecp5", plls.Ecp5(), 80, "ulx3s", _ESP32),
-    "ulx3s-12f": Board("ulx3s.ULX3S_12F_Platform", "ecp5", plls.Ecp5(), 80, "ulx3s", _ESP32),
-    "ecpix5": Board("ecpix5.ECPIX585Platform", "ecp5", plls.Ecp5(), 80, "ecpix5"),
-    "ecpix5-r03": Board("ecpix5.ECPIX585Platform", "ecp5", plls.Ecp5(), 80, "ecpix5_r03"),
-    "icebreaker": Board(
-        "icebreaker.ICEBreakerPlatform", "ice40", plls.Ice40(on_pad=True), 24, "ice40_generic"
+    "ulx3s": Board("ulx3s.ULX3S_85F_Platform", "ecp5", plls.Ecp5(), 80, "ulx3s", _ESP32, "B11"),
+    "ulx3s-12f": Board("ulx3s.ULX3S_12F_Platform", "ecp5", plls.Ecp5(), 80, "ulx3s", _ESP32, "B11"),
+    "ecpix5": Board("ecpix5.ECPIX585Platform", "ecp5", plls.Ecp5(), 80, "ecpix5", trigger="T25"),
+    "ecpix5-r03": Board(
+        "ecpix5.ECPIX585Platform", "ecp5", plls.Ecp5(), 80, "ecpix5_r03", trigger="T25"
     ),
-    "arty-a7": Board("arty_a7.ArtyA7_35Platform", "xc7", plls.Series7(), 80, "arty_a7_35t"),
-    "arty-a7-100": Board("arty_a7.ArtyA7_100Platform", "xc7", plls.Series7(), 80, "arty_a7_100t"),
+    "icebreaker": Board(
+        "icebreaker.ICEBreakerPlatform",
+        "ice40",
+        plls.Ice40(on_pad=True),
+        24,
+        "ice40_generic",
+        trigger="4",
+    ),
+    "arty-a7": Board(
+        "arty_a7.ArtyA7_35Platform", "xc7", plls.Series7(), 80, "arty_a7_35t", trigger="G13"
+    ),
+    "arty-a7-100": Board(
+        "arty_a7.ArtyA7_100Platform", "xc7", plls.Series7(), 80, "arty_a7_100t", trigger="G13"
+    ),
 }
 
 
@@ -84,6 +103,10 @@ class BoardTop(Elaboratable):
             m.submodules[f"{resource}_{pin}"] = held = io.Buffer("o", port)
             m.d.comb += held.o.eq(1)
 
+        if self.design.trigger:
+            m.submodules.trigger = trigger = io.Buffer("o", self._trigger_port(platform))
+            m.d.comb += trigger.o.eq(bridge.trigger)
+
         heartbeat = Signal(range(round(self.setting.hz)))
         m.d.sync += heartbeat.eq(heartbeat + 1)
         for index, level in enumerate((heartbeat[-1], bridge.busy, bridge.damaged)):
@@ -96,3 +119,10 @@ class BoardTop(Elaboratable):
             m.submodules[f"led{index}"] = led = io.Buffer("o", port)
             m.d.comb += led.o.eq(level)
         return m
+
+    def _trigger_port(self, platform: Platform) -> io.PortLike:
+        if not self.board.trigger:
+            raise ValueError("this board names no pin for a trigger")
+        level = Attrs(**_CMOS[self.board.target])
+        platform.add_resources([Resource("trigger", 0, Pins(self.board.trigger, dir="o"), level)])
+        return platform.request("trigger", dir="-")

@@ -48,6 +48,8 @@ class Bitstream(Tabular):
     board: str
     clock_mhz: float
     report: Report
+    #: The part of the core's work that the board's trigger pin marks, if any.
+    trigger: str = ""
 
     def program(self) -> None:
         """Load it into the attached board."""
@@ -56,6 +58,8 @@ class Bitstream(Tabular):
     def table(self) -> Table:
         table = self.report.table()
         table.rows.append(["clock from the PLL, MHz", self.clock_mhz])
+        if self.trigger:
+            table.rows.append([f"pin for the trigger {self.trigger!r}", BOARDS[self.board].trigger])
         table.caption = f"{self.path.name}: {self.path.stat().st_size:,} bytes"
         return table
 
@@ -98,7 +102,7 @@ def build(
     write_atomically(path, (built / f"{_TOP}{path.suffix}").read_bytes())
     for new in (path, log_path):
         Path(f"{new}.stale").unlink(missing_ok=True)
-    return Bitstream(path, board, setting.hz / MHZ, report)
+    return Bitstream(path, board, setting.hz / MHZ, report, core.design.trigger)
 
 
 def write_vendor_build(

@@ -43,7 +43,7 @@ Each build fails if it misses the clock.
 | `m_axis_tvalid` | out | 1 | The word is there |
 | `m_axis_tready` | in | 1 | The client takes it |
 | `m_axis_tlast` | out | 1 | It is the response's last |
-
+{trigger}
 Both ports are AXI4-Stream: a word moves on an edge where `tvalid` and `tready` are high. Either
 side may stall at any time. Responses come in the order of the requests.
 
@@ -70,7 +70,7 @@ def export(
     if not 1 <= mhz <= 1000:
         raise ValueError(f"the clock must be from 1 to 1000 MHz, not {mhz:g}")
     name, module = file_stem(core.name), core.netlist.module
-    sheet = _SHEET.format(name=name, module=module, mhz=mhz)
+    sheet = _SHEET.format(name=name, module=module, mhz=mhz, trigger=_trigger_row(core))
     clock = f"create_clock -name clk -period {1000 / mhz:.3f} [get_ports clk]\n"
     files = {
         f"{name}.v": core.netlist.verilog,
@@ -92,6 +92,14 @@ def write_build(folder: str | Path, name: str, files: Mapping[str, str]) -> dict
 def file_stem(name: str) -> str:
     """A core's name, made harmless as a file's name and as a word of Tcl."""
     return re.sub(r"^-|[^\w-]", "_", name, flags=re.ASCII)
+
+
+def _trigger_row(core: Core) -> str:
+    if not core.design.trigger:
+        return ""
+    meaning = f"High during {core.design.trigger!r}, one cycle late. It comes from a flip-flop"
+    row = Table(["Pin", "Direction", "Bits", "Meaning"], [("trigger", "out", 1, meaning)])
+    return row.markdown().splitlines()[-1].replace("trigger", "`trigger`", 1) + "\n"
 
 
 def _layout(command: Command) -> str:

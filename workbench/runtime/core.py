@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, SupportsFloat
 from curvescope.hdl.base.design import Command, Design, Parameters
 from curvescope.hdl.base.integers import WrongType
 from curvescope.hdl.base.pins import Netlist
+from curvescope.hdl.boards.trigger import with_trigger
 from curvescope.hdl.microcode import Machine, Schedule
 from curvescope.reference.values import SageValue
 from curvescope.workbench.support.errors import Refused
@@ -61,6 +62,31 @@ class Core(Tabular):
         """The same hardware, with these operations in place of those of their names."""
         known = [*self.known_operations.values(), *operations]
         return Core(self.design, self.parameters, known)
+
+    def with_trigger(self, phase: str) -> Core:
+        """Give the same core with a pin `trigger`, which is high during one part of its work.
+
+        The pin comes from a flip-flop, so it rises and falls one cycle after that part begins and
+        ends. The new core simulates, exports and builds as any other, in the same cycles.
+
+        Args:
+            phase: The name of a phase, a routine, a stage or a label of one bit; or "request".
+
+        Returns:
+            The new core.
+
+        Raises:
+            ValueError: The core has no such part. The message lists those that it has.
+
+        Examples:
+            >>> from curvescope.workbench import core
+            >>> sim = core("lecture").with_trigger("doublings").simulate(k=5, x=2, y=13)
+            >>> sim.until("doublings").cycle + 1 == sim.trace(["trigger"]).edges("trigger")[0]
+            np.True_
+        """
+        return Core(
+            with_trigger(self.design, phase), self.parameters, self.known_operations.values()
+        )
 
     @cached_property
     def netlist(self) -> Netlist:

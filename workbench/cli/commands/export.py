@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from curvescope.workbench.fpga import handoff
+from curvescope.workbench.runtime.core import Core
 from curvescope.workbench.runtime.options import CORE_HELP, add_parameters, chosen_core
 
 
@@ -23,14 +24,28 @@ def configure(parser: ArgumentParser) -> None:
         default=handoff.DEFAULT_MHZ,
         help="the clock to constrain (default: %(default)s)",
     )
+    add_trigger(parser)
     add_parameters(parser)
 
 
 def main(options: Namespace) -> None:
-    subject = chosen_core(options)
+    subject = triggered_core(options)
     files = handoff.export(subject, options.output, clock_mhz=options.clock)
     mention_edits(files)
     print(next(iter(files)))
+
+
+def add_trigger(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trigger",
+        metavar="PHASE",
+        help='add a pin that is high during this phase, routine or stage, or the whole "request"',
+    )
+
+
+def triggered_core(options: Namespace) -> Core:
+    subject = chosen_core(options)
+    return subject if options.trigger is None else subject.with_trigger(options.trigger)
 
 
 def mention_edits(written: Mapping[Path, bool]) -> None:

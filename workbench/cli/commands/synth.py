@@ -13,10 +13,10 @@ from curvescope.workbench.fpga.report import Report
 from curvescope.workbench.fpga.synthesis import synthesize
 from curvescope.workbench.fpga.targets import TARGETS
 from curvescope.workbench.runtime.core import Core
-from curvescope.workbench.runtime.options import CORE_HELP, add_json, add_parameters, chosen_core
+from curvescope.workbench.runtime.options import CORE_HELP, add_json, add_parameters
 from curvescope.workbench.support import tools
 
-from .export import mention_edits
+from .export import add_trigger, mention_edits, triggered_core
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,6 +25,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument("--units", action="store_true", help="also count the cells of each unit")
     parser.add_argument("--seeds", type=int, metavar="N", help="route N times; keep the worst")
     parser.add_argument("--path", action="store_true", help="also print the critical path")
+    add_trigger(parser)
     add_parameters(parser)
     add_json(parser)
     board = parser.add_argument_group("for a board")
@@ -37,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def main(options: Namespace) -> None:
     _check_flags(options)
-    subject = chosen_core(options)
+    subject = triggered_core(options)
     if options.target in TARGETS:
         seeds = 1 if options.seeds is None else options.seeds
         report = synthesize(subject.netlist, options.target, units=options.units, seeds=seeds)
