@@ -16,12 +16,13 @@ def trace(
     reads: Mapping[str, str | Lookup | Select],
     writes: tuple[str | None, ...],
     quadratic: bool,
+    steps: Mapping[str, Formula] | None = None,
 ) -> Graph:
     """Trace `formula`. A parameter reads the variable of its own name unless `reads` binds it."""
     parameters = inspect.signature(formula).parameters
     if unknown := reads.keys() - parameters.keys():
         raise ValueError(f"{formula.__name__} has no parameter {', '.join(sorted(unknown))}")
-    tracer = Tracer()
+    tracer = Tracer(steps)
     symbols = {}
     for name in parameters:
         place = reads.get(name, name)

@@ -6,7 +6,7 @@ import functools
 import linecache
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from types import FrameType
 from typing import SupportsIndex, TypeAlias
@@ -140,9 +140,13 @@ def primitive(meaning: Formula) -> Formula:
 
 
 class Tracer:
-    """Collects terms. Equal terms are made once, and adding 0 or multiplying by 1 makes none."""
+    """Collects terms. Equal terms are made once, and adding 0 or multiplying by 1 makes none.
 
-    def __init__(self) -> None:
+    `steps` replaces some of `quadratic.OPERATIONS`, or the "square", for a datapath that suits it.
+    """
+
+    def __init__(self, steps: Mapping[str, Formula] | None = None) -> None:
+        self._steps = {**quadratic.OPERATIONS, "square": quadratic.square, **(steps or {})}
         self.terms: list[Term] = []
         self._known: dict[tuple[object, ...], Term] = {}
         self._owner: Term | None = None
@@ -214,9 +218,9 @@ class Tracer:
             sides = zip(*halves, strict=True)
             parts = tuple(self.apply(term.operator, *side, meaning=term.meaning) for side in sides)
         elif term.operator == "mul" and term.arguments[0] is term.arguments[1]:
-            parts = quadratic.square(*halves[0])
+            parts = self._steps["square"](*halves[0])
         else:
-            parts = quadratic.OPERATIONS[term.operator](*(half for pair in halves for half in pair))
+            parts = self._steps[term.operator](*(half for pair in halves for half in pair))
         self._owner = None
         return tuple(part.term for part in parts)
 
@@ -240,12 +244,13 @@ class Tracer:
         # The earlier frames come first: a function that has returned still holds its last names.
         self._name_locals(dict.fromkeys([*self._frames, *frames]))
         self._frames = frames
-        for frame in frames:
-            code = frame.f_code
-            if self._owner is None or code.co_filename != quadratic.__file__:
-                text = _as_typed(linecache.getline(code.co_filename, frame.f_lineno).strip())
-                return Source(code.co_name, frame.f_lineno, text)
-        return None
+        if self._owner:  # a step belongs to the line of its GF(p^2) term
+            return self._owner.source
+        if not frames:
+            return None
+        code, line = frames[0].f_code, frames[0].f_lineno
+        text = _as_typed(linecache.getline(code.co_filename, line).strip())
+        return Source(code.co_name, line, text)
 
     def _name_locals(self, frames: Iterable[FrameType]) -> None:
         for frame in frames:
