@@ -121,3 +121,11 @@ class PseudoMersenneAdder(Unit):
         reduction = modulus.correction(m, total, Mux(high, c, 0), c)
         correction = Mux(subtracting, repayment, reduction)
         m.d.comb += io.result.eq(modulus.corrected(m, total, correction))
+
+
+class BoundedPseudoMersenneAdder(PseudoMersenneAdder):
+    """The same gateware, for a machine that follows bounds: it says what each operation takes."""
+
+    def largest_result(self, operation: str, a: int, b: int) -> int | None:
+        p, wide = self.modulus.p, 2 ** (self.modulus.bits + 1)
+        return p - 1 if max(a, b) < (wide if operation in ("mask", "reduce") else p) else None

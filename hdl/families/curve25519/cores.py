@@ -1,9 +1,10 @@
 """The 25519 cores. With p of n bits, a scalar has n + 1, and so have the ladder's u and z."""
 
 from curvescope.hdl.base.design import Command, Design, Parameters
-from curvescope.hdl.microcode import Datapath, Machine, ScalarBits
+from curvescope.hdl.microcode import Datapath, Machine, ScalarBits, Unit
+from curvescope.hdl.units.carry_chain import CarryChainMultiplier
 from curvescope.hdl.units.interleaved import InterleavedMultiplier
-from curvescope.hdl.units.pseudo_mersenne import PseudoMersenneAdder
+from curvescope.hdl.units.pseudo_mersenne import BoundedPseudoMersenneAdder, PseudoMersenneAdder
 
 from .data import STORE
 from .parameters import Curve25519Parameters
@@ -11,16 +12,15 @@ from .programs import RANDOMIZED_COMMAND, double_and_add, montgomery_ladder
 from .recoders import ClampedSwaps, NonAdjacentForm
 
 
-def _datapath(p: int, bits: int, radix: int, multipliers: int = 1) -> Datapath:
-    units = [*[InterleavedMultiplier(p, radix=radix)] * multipliers, PseudoMersenneAdder(p)]
-    return Datapath(p, units, bits=bits, block_ram=False)
+def _papers_units(p: int, radix: int, multipliers: int = 1) -> list[Unit]:
+    return [*[InterleavedMultiplier(p, radix=radix)] * multipliers, PseudoMersenneAdder(p)]
 
 
 def _edwards(name: str, parameters: Parameters | None, radix: int, *, naf: bool) -> Design:
     curve = Curve25519Parameters.load(parameters)
     point, scalar_bits = dict.fromkeys("xy", curve.bits), curve.bits + 1
     return Machine(
-        _datapath(curve.p, curve.bits, radix),
+        Datapath(curve.p, _papers_units(curve.p, radix), block_ram=False),
         double_and_add(curve.p, scalar_bits + naf, signed=naf),
         [Command("ed25519", {"k": scalar_bits} | point, point)],
         constants={"d": curve.d},
@@ -29,14 +29,13 @@ def _edwards(name: str, parameters: Parameters | None, radix: int, *, naf: bool)
     ).design(name)
 
 
-def _ladder(name: str, parameters: Parameters | None, radix: int, *, multipliers: int) -> Design:
-    curve = Curve25519Parameters.load(parameters)
+def _ladder(name: str, curve: Curve25519Parameters, units: list[Unit]) -> Design:
     # The RAM keeps the spare bit, since the top bit of u is ignored but that of z is not.
     bits = curve.bits + 1
     plain, randomized, result = (dict.fromkeys(names, bits) for names in ("ku", "kuz", "u"))
     masks = {"u": curve.bits}
     return Machine(
-        _datapath(curve.p, bits, radix, multipliers),
+        Datapath(curve.p, units, bits=bits, block_ram=False),
         montgomery_ladder(curve.p),
         [
             Command("x25519", plain, result, masks=masks),
@@ -57,8 +56,18 @@ def naf_core(parameters: Parameters | None = None, *, radix: int = 8) -> Design:
 
 
 def ladder_core(parameters: Parameters | None = None, *, radix: int = 8) -> Design:
-    return _ladder("x25519", parameters, radix, multipliers=1)
+    curve = Curve25519Parameters.load(parameters)
+    return _ladder("x25519", curve, _papers_units(curve.p, radix))
 
 
 def double_ladder_core(parameters: Parameters | None = None, *, radix: int = 8) -> Design:
-    return _ladder("x25519-2m", parameters, radix, multipliers=2)
+    curve = Curve25519Parameters.load(parameters)
+    return _ladder("x25519-2m", curve, _papers_units(curve.p, radix, multipliers=2))
+
+
+def fast_ladder_core(
+    parameters: Parameters | None = None, *, digit_bits: int | None = None
+) -> Design:
+    curve = Curve25519Parameters.load(parameters)
+    multiplier = CarryChainMultiplier(curve.p, digit_bits=digit_bits)
+    return _ladder("x25519-fast", curve, [multiplier, BoundedPseudoMersenneAdder(curve.p)])
