@@ -17,6 +17,8 @@ from .columns import Addend, column_total, columns, cut, spread
 DEPTH = 3
 #: A digit is also the length of a carry chain, and its pieces are summed in one cycle.
 _WIDEST_DIGIT, _MOST_ROWS = 72, 4
+#: A corner in LUTs is summed in one cycle, and may be only one tile in ten.
+_WIDEST_CORNER, _TILES_FOR_A_CORNER = 8, 10
 
 
 class Grid(NamedTuple):
@@ -27,18 +29,26 @@ class Grid(NamedTuple):
     digit: int
     #: How many digits the other factor has.
     digits: int
+    #: The last limb is so narrow that one tile lies along the digit. LUTs fill the corner left.
+    turned: bool = False
 
     def tiles(self, bits: int) -> int:
-        return -(-bits // self.limb) * -(-self.digit // self.piece)
+        """How many take a DSP block."""
+        rows = -(-self.digit // self.piece)
+        return bits // self.limb * rows + 1 if self.turned else -(-bits // self.limb) * rows
 
 
-def grids(bits: int, tile: tuple[int, int]) -> Iterator[Grid]:
+def grids(bits: int, tile: tuple[int, int], *, lut_corner: bool = False) -> Iterator[Grid]:
     """The ways to lay out tiles of these sides, for factors of `bits` bits."""
     for limb, side in (tile, tile[::-1]):
         for rows in range(1, min(_MOST_ROWS, _WIDEST_DIGIT // side) + 1):
             digits = -(-bits // (rows * side))
             digit = -(-bits // digits)
-            yield Grid(limb, -(-digit // rows), digit, digits)
+            yield (grid := Grid(limb, -(-digit // rows), digit, digits))
+            turned, corner = grid._replace(turned=True), (bits % limb, digit - limb)
+            is_small = min(corner) > 0 and max(corner) <= min(side, _WIDEST_CORNER)
+            if lut_corner and is_small and turned.tiles(bits) + 1 >= _TILES_FOR_A_CORNER:
+                yield turned
 
 
 class TileArray(wiring.Component):
@@ -101,6 +111,10 @@ class TileArray(wiring.Component):
                     copies = (sign * 2**e for sign, e in signed_terms(factor.value) if e < width)
                     yield Addend(_sum_of_copies(self.digit, list(copies), width), low)
                     continue
+            if self.grid.turned and width < limb:
+                yield Addend(factor * self.digit[:limb], low)
+                yield Addend(_product_in_luts(factor, self.digit[limb:]), low + limb)
+                continue
             for at in range(0, len(self.digit), piece):
                 product = Addend(factor * self.digit[at : at + piece], low + at)
                 yield from cut([product], 0, self.bits if self.truncated else None)
@@ -131,6 +145,12 @@ def _total_bits(column: list[Addend], word: int) -> int:
     while incoming + 2 ** (bits - word) > 2**bits:
         bits += 1
     return bits
+
+
+def _product_in_luts(a: Value, b: Value) -> Value:
+    """a b as a sum of rows, since synthesis would give a `*` a DSP block."""
+    rows = (Cat(Const(0, index), Mux(a[index], b, 0)) for index in range(1, len(a)))
+    return padded(sum(rows, Mux(a[0], b, 0)), len(a) + len(b))
 
 
 def _sum_of_copies(value: Value, powers: list[int], bits: int) -> Value:

@@ -55,6 +55,8 @@ class TiledMultiplier(Unit):
         short_constants: Give a product by a constant of one digit an interval of 1, and a latency
             that is shorter by as much. It costs a multiplexer as wide as the product. Montgomery's
             reduction needs every digit, and ignores this.
+        lut_corner: Where it saves a block, build one corner of the array from LUTs: at most 8 by 8
+            bits, and one tile in ten. Montgomery's reduction ignores this too.
 
     Raises:
         ValueError: If p is even, the blocks are too few for one row of tiles, or "special" is asked
@@ -78,6 +80,7 @@ class TiledMultiplier(Unit):
         reduction: str | None = None,
         tile: tuple[int, int] = WIDE_TILE,
         short_constants: bool = False,
+        lut_corner: bool = False,
     ) -> None:
         self.p = integer("p", p, 3, 2**MOST_BITS)
         if self.p % 2 == 0:
@@ -93,6 +96,7 @@ class TiledMultiplier(Unit):
             None if dsps is None else integer("dsps", dsps, 1),
         )
         self._wants_short = flag("short_constants", short_constants)
+        self._wants_corner = flag("lut_corner", lut_corner)
         try:
             latency = self._plan(reduction or "special")
         except NoSpecialForm:
@@ -112,7 +116,9 @@ class TiledMultiplier(Unit):
         self.reduction = reduction
         if reduction == "special":
             residues(self.p)  # a prime with none must not be told how few blocks it would need
-        cost = {grid: self._blocks(grid) for grid in grids(self.bits, self._tile)}
+        corner = self._wants_corner and reduction != "montgomery"
+        layouts = grids(self.bits, self._tile, lut_corner=corner)
+        cost = {grid: self._blocks(grid) for grid in layouts}
         fewest = min(cost.values())
         budget = self._budget or max(_USUAL_DSPS, fewest)
         if budget < fewest:

@@ -82,6 +82,24 @@ def test_what_it_picks_for_real_primes(p, options, reduction, dsps, interval):
     assert_multiplies(unit, count=5)
 
 
+@pytest.mark.parametrize(
+    ("p", "options", "dsps", "interval", "without"),
+    [
+        (2**127 - 1, {"dsps": 11, "short_constants": True}, 11, 4, 6),
+        (2**127 - 1, {"dsps": 11, "reduction": "barrett"}, 11, 4, 6),
+        (2**31 - 1, {"dsps": 11, "tile": (6, 4)}, 11, 4, 6),
+        # The corner would be more than one tile in ten, or more than 8 bits wide.
+        (2**79 - 67, {"dsps": 7}, 5, 4, 4),
+        (2**129 - 25, {"dsps": 11}, 8, 6, 6),
+    ],
+)
+def test_a_corner_in_luts_saves_a_block(p, options, dsps, interval, without):
+    unit = TiledMultiplier(p, lut_corner=True, **options)
+    assert (unit.dsps, unit.interval) == (dsps, interval)
+    assert TiledMultiplier(p, **options).interval == without
+    assert_multiplies(unit)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(60))
 def test_any_odd_modulus_budget_and_tile(seed):
