@@ -8,6 +8,7 @@ from curvescope.hdl.base.design import Design, Entry, Parameters
 from curvescope.hdl.base.integers import WrongType
 
 from .architecture import Architecture
+from .fast import BUDGET, FAST, build_fast
 
 #: The six architectures of the talk.
 ARCHITECTURES = {
@@ -45,4 +46,5 @@ def entries() -> dict[str, Entry]:
         summary = f"Genus-2 Kummer ladder: {units}, {architecture.interconnect}-bit interconnect"
         named[name] = Entry(summary, ("kummer",), partial(build, name, architecture))
     alias = replace(named[DEFAULT], summary=f"Genus-2 Kummer ladder: another name for {DEFAULT}")
-    return {"kummer": alias} | named
+    summary = f"Genus-2 Kummer ladder: special prime and short constants, on {BUDGET} DSPs"
+    return {"kummer": alias} | named | {FAST: Entry(summary, ("kummer",), build_fast)}

@@ -105,4 +105,36 @@ def finish(
     """The last swap, and the reduction from below 2p to below p."""
     P, _ = swap(bit, (x1, y1, z1, t1), (x2, y2, z2, t2))
     return Point(*map(reduce, P))
+
+
+def sharing_step(
+    bit: Element,
+    x1: Element, y1: Element, z1: Element, t1: Element,
+    x2: Element, y2: Element, z2: Element, t2: Element,
+    over_x: Element, over_y: Element, over_z: Element, over_t: Element,
+    over_A: Element, over_B: Element, over_C: Element, over_D: Element,
+    over_a: Element, over_b: Element, over_c: Element, over_d: Element,
+) -> tuple[Element, ...]:
+    """The same rung in 20M + 8S: doubling and addition share U times the dual constants.
+
+    It swaps after the first transforms, so that one of them need not wait for the other point.
+    """
+    U, V = swap(bit, hadamard((x1, y1, z1, t1)), hadamard((x2, y2, z2, t2)))
+    Uk = times(U, (over_A, over_B, over_C, over_D))
+    UUk = times(Uk, U)
+    UVk = times(Uk, V)
+    D = hadamard(UUk)
+    S = hadamard(UVk)
+    DD = times(D, D)
+    SS = times(S, S)
+    doubled = times(DD, (over_a, over_b, over_c, over_d))
+    added = times(SS, (over_x, over_y, over_z, over_t))
+    return *doubled, *added
 # fmt: on
+
+
+def reducing_start(
+    x: Element, y: Element, z: Element, t: Element, a: Element, b: Element, c: Element, d: Element
+) -> tuple[Element, ...]:
+    """`start`, for units that take no word of p or more, whatever the request holds."""
+    return start(reduce(x), reduce(y), reduce(z), reduce(t), a, b, c, d)

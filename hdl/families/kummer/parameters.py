@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from math import prod
+from math import lcm, prod
 
 from curvescope.hdl.base.design import Parameters
 from curvescope.hdl.base.integers import integer
@@ -44,3 +45,16 @@ class KummerParameters:
         named = dict(zip("abcdABCD", [*self.theta, *hadamard(self.theta)], strict=True))
         inverses = {f"over_{name}": pow(value, -1, self.p) for name, value in named.items()}
         return dict(zip("abcd", self.theta, strict=True)) | inverses
+
+    def short_constants(self) -> dict[str, int]:
+        """The same projective points, with the reciprocals as short as whole numbers allow."""
+        reciprocals = [*self._whole(self.theta), *self._whole(hadamard(self.theta))]
+        names = [*"abcd", *(f"over_{name}" for name in "abcdABCD")]
+        return dict(zip(names, [*self.theta, *reciprocals], strict=True))
+
+    def _whole(self, point: Sequence[int]) -> list[int]:
+        """(1/x : 1/y : 1/z : 1/t) with its denominators cleared, and at most two minus signs."""
+        p = self.p
+        nearest = [min(value % p, value % p - p, key=abs) for value in point]
+        sign = -1 if sum(value < 0 for value in nearest) > 2 else 1
+        return [sign * lcm(*nearest) // value % p for value in nearest]

@@ -14,4 +14,6 @@ def paths(core: Built, operation: str) -> Iterator[RarePath]:
     yield from unit_paths(part, "add", "is corrected", "the result is 0", "a long carry")
     yield from unit_paths(part, "sub", "is corrected", "the result is 0")
     yield from unit_paths(part, "mul", "the result is left above p", "the result is 0")
-    yield from unit_paths(part, "reduce", "is corrected", "needs no correction")
+    # Otherwise only a coordinate of p or more needs reducing, and the host refuses that.
+    if part.machine.datapath.is_redundant:
+        yield from unit_paths(part, "reduce", "is corrected", "needs no correction")
