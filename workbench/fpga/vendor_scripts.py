@@ -1,5 +1,7 @@
 """Tcl for Vivado and Quartus. Both tools finish happily on a missed clock, so these check it."""
 
+from collections.abc import Sequence
+
 from .report import Report
 
 UNTRIED = "# Untried: curvescope is not tested with the vendor's tools."
@@ -55,7 +57,7 @@ set_global_assignment -name FAMILY "Cyclone V"
 set_global_assignment -name TOP_LEVEL_ENTITY {module}
 set_global_assignment -name VERILOG_FILE {name}.v
 set_global_assignment -name SDC_FILE {name}.sdc
-foreach port {{rst s_axis_* m_axis_*}} {{
+foreach port {{{pins}}} {{
     set_instance_assignment -name VIRTUAL_PIN ON -to $port
 }}
 file delete {module}.sta.summary
@@ -85,10 +87,11 @@ def vivado(name: str, module: str, area: Report | None) -> str:
     return start + _VIVADO.format(name=name, module=module) + VIVADO_SLACK
 
 
-def quartus(name: str, module: str) -> str:
+def quartus(name: str, module: str, pins: Sequence[str]) -> str:
+    """`pins` are all but the clock. They become virtual, and so need no place on the package."""
     command = f"quartus_sh -t {name}.quartus.tcl [PART]"
     start = _start(module, command, "$quartus(args)", _INTEL_PARTS)
-    return start + _QUARTUS.format(name=name, module=module)
+    return start + _QUARTUS.format(name=name, module=module, pins=" ".join(pins))
 
 
 def _holds(part: str, area: Report) -> bool:

@@ -219,30 +219,37 @@ class Core(Tabular):
         request = arguments or self.operation(operation).random(Random(0))
         return self.simulate(request, operation=operation, engine=engine).profile()
 
-    def export(self, folder: str | Path, *, clock_mhz: SupportsFloat = DEFAULT_MHZ) -> Path:
+    def export(
+        self, folder: str | Path, *, clock_mhz: SupportsFloat = DEFAULT_MHZ, bus: str | None = None
+    ) -> Path:
         """Write the core as one self-contained Verilog file, with files for vendor tools.
 
-        Beside it go a page on the pins, a clock constraint, and untried scripts for Vivado and
-        Quartus. A file that you have edited is kept.
+        Beside it go a page on the pins, a clock constraint, a FuseSoC core file, and untried
+        scripts for Vivado and Quartus. A file that you have edited is kept.
 
         Args:
             folder: Where the files go. It is made if need be.
             clock_mhz: The clock that the constraint asks for, from 1 to 1000 MHz.
+            bus: "axi-lite" or "wishbone", to put the core behind registers on that bus, and to
+                write its drivers in C and Python.
 
         Returns:
             The path of the Verilog file.
 
         Raises:
-            ValueError: The clock is out of range, or you have edited the Verilog file.
+            ValueError: The clock is out of range, there is no such bus, or you have edited the
+                Verilog file.
 
         Examples:
             >>> from curvescope.workbench import core
             >>> core("lecture").export("handoff", clock_mhz=50).name
             'lecture.v'
+            >>> core("lecture").export("handoff", bus="wishbone").name
+            'lecture_wishbone.v'
         """
         from curvescope.workbench.fpga import handoff
 
-        return next(iter(handoff.export(self, folder, clock_mhz=clock_mhz)))
+        return next(iter(handoff.export(self, folder, clock_mhz=clock_mhz, bus=bus)))
 
     def synthesize(self, target: str = "xc7", *, units: bool = False, seeds: int = 1) -> Report:
         """Measure the core's area with Yosys, and on an ECP5 also its routed clock.

@@ -1,7 +1,8 @@
 """Write a core as one self-contained Verilog file, DIR/CORE.v, with files for vendor tools.
 
-Beside it go a page on the pins and words, a clock constraint, and untried scripts for Vivado and
-Quartus. A file that you have edited is kept.
+Beside it go a page on the pins and words, a clock constraint, a FuseSoC core file, and untried
+scripts for Vivado and Quartus. With --bus the file is DIR/CORE_BUS.v, and comes with drivers in C
+and Python. A file that you have edited is kept.
 """
 
 import sys
@@ -9,6 +10,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping
 from pathlib import Path
 
+from curvescope.hdl.buses.peripherals import BUSES
 from curvescope.workbench.fpga import handoff
 from curvescope.workbench.runtime.core import Core
 from curvescope.workbench.runtime.options import CORE_HELP, add_parameters, chosen_core
@@ -24,13 +26,14 @@ def configure(parser: ArgumentParser) -> None:
         default=handoff.DEFAULT_MHZ,
         help="the clock to constrain (default: %(default)s)",
     )
+    parser.add_argument("--bus", choices=BUSES, help="put the core behind registers on this bus")
     add_trigger(parser)
     add_parameters(parser)
 
 
 def main(options: Namespace) -> None:
     subject = triggered_core(options)
-    files = handoff.export(subject, options.output, clock_mhz=options.clock)
+    files = handoff.export(subject, options.output, clock_mhz=options.clock, bus=options.bus)
     mention_edits(files)
     print(next(iter(files)))
 
