@@ -8,7 +8,6 @@ from random import Random
 import ipywidgets
 
 from curvescope.hdl.microcode import Schedule
-from curvescope.hdl.microcode.scheduling.list_scheduler import list_schedule
 from curvescope.reference.values import SageValue
 from curvescope.workbench.plots.schedule import draw_schedule
 from curvescope.workbench.runtime.core import Core
@@ -65,7 +64,7 @@ class WhatIf(Live):
         self.core, machine = core, core.machine
         sizes = {name: len(each.graph.operations) for name, each in machine.routines.items()}
         self._built = machine.schedule(routine or max(sizes, key=lambda name: sizes[name]))
-        self._listed = list_schedule(self._built.routine, machine.datapath)
+        self._again = machine.replace(solved={}).schedule(self._built.routine.name)
         datapath = machine.datapath
         self._counts = Counter(unit.name for unit in datapath.units)
         controls: dict[str, ipywidgets.Widget] = {}
@@ -135,8 +134,8 @@ class WhatIf(Live):
         self.job.clear()
         schedule = self.schedule
         rows = {"as built": self._built}
-        if self._built.period != self._listed.period:  # so that like is compared with like
-            rows["as built, scheduled again"] = self._listed
+        if self._built.period != self._again.period:  # so that like is compared with like
+            rows["as built, scheduled again"] = self._again
         rows["these settings"] = schedule
         table = Table(
             ["datapath", "cycles", "lower bound", "scheduler"],

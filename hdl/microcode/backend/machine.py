@@ -8,7 +8,7 @@ from typing import SupportsIndex
 
 from curvescope.hdl.base.design import Command, Design, Label
 from curvescope.hdl.base.generated import SolvedSchedule
-from curvescope.hdl.base.integers import flag, integer, split
+from curvescope.hdl.base.integers import brief, flag, integer, split
 from curvescope.hdl.microcode.language.graph import PARTS, Term
 from curvescope.hdl.microcode.language.program import (
     Block,
@@ -22,6 +22,7 @@ from curvescope.hdl.microcode.scheduling.allocator import allocate
 from curvescope.hdl.microcode.scheduling.checker import check
 from curvescope.hdl.microcode.scheduling.datapath import Datapath
 from curvescope.hdl.microcode.scheduling.list_scheduler import list_schedule
+from curvescope.hdl.microcode.scheduling.modulo_scheduler import overlapped
 from curvescope.hdl.microcode.scheduling.problem import Problem
 from curvescope.hdl.microcode.scheduling.schedule import Schedule
 
@@ -34,13 +35,14 @@ from .processor import Processor
 from .recoder import Recoder
 
 SCALAR = "k"
+SCHEDULERS = ("list", "modulo")
 
 
 class Machine:
     """A program compiled for a datapath: its schedules, its registers and its ROM.
 
     Every schedule is checked on the way. A routine takes its schedule from `schedules`, else from
-    `solved`, else from the list scheduler.
+    `solved`, else from the `scheduler`.
 
     Args:
         datapath: The units and the RAM.
@@ -59,6 +61,8 @@ class Machine:
             it does so if a unit has its own `largest_result`, and whenever it shortens.
         shorten: Make each product by a short constant from sums, or by a unit's "scale", where that
             is quicker. By default it does so if a unit has `short_bits`.
+        scheduler: "list", or "modulo" to go on and search for a shorter period of each routine
+            whose rounds overlap. That takes about a second, and always gives the same answer.
 
     Raises:
         ValueError: If the machine cannot be right, such as when a routine reads what nothing
@@ -92,7 +96,13 @@ class Machine:
         convert: bool | None = None,
         bounded: bool | None = None,
         shorten: bool | None = None,
+        scheduler: str = "list",
     ) -> None:
+        if scheduler not in SCHEDULERS:
+            raise ValueError(
+                f"the scheduler must be {' or '.join(SCHEDULERS)}, not {brief(scheduler)}"
+            )
+        self.scheduler = scheduler
         self.datapath = datapath
         #: The program and the places as given. `program` and `places` add any conversions.
         self.written_program = self.program = flatten([program])
@@ -232,6 +242,7 @@ class Machine:
             "convert": self._convert if self.datapath.factor == 1 else self.converts,
             "bounded": self._bounded,
             "shorten": self._shorten,
+            "scheduler": self.scheduler,
         }
         construct: Callable[..., Machine] = Machine  # which checks its arguments itself
         return construct(**arguments | changes)
@@ -297,6 +308,8 @@ class Machine:
                 schedule = problem.load(self.solved[problem.digest])
             else:
                 schedule = list_schedule(problem.routine, self.datapath)
+                if self.scheduler == "modulo":
+                    schedule = overlapped(schedule)
             self._temporaries[name] = allocate(check(schedule), len(self.variables))
             self._schedules[name] = check(schedule, self._temporaries[name])
         return self._schedules[name]

@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -16,6 +16,8 @@ from .schedule import Schedule, Slot
 #: Operations to place over all attempts, which keeps an answer within a slider's patience.
 _EFFORT = 1500
 _MOST_ATTEMPTS = 12
+#: A unit or a port, and the offset and the cycles for which an operation holds it.
+Need = tuple[str | int, int, int]
 
 
 def list_schedule(routine: Routine, datapath: Datapath) -> Schedule:
@@ -76,18 +78,10 @@ def _place(problem: Problem, urgency: Sequence[float]) -> Schedule:
                 for producer in problem.producers[index]
             )
             ready = max(arrivals, default=0)
-            needs: list[tuple[str | int, int, int]] = [
-                *problem.claims(index, unit),
-                (datapath.write_port(port), delay, datapath.words),
-            ]
-            reads = [datapath.read_port(pair, operand) for operand in range(len(term.operands))]
-            if delay < datapath.words and datapath.write_port(port) in reads:
-                continue  # the port would still be reading an operand when the result comes
-            needs += [(read, 0, datapath.words) for read in reads]
-            blocked = (1 << max(ready, last_old_read + 1 - delay)) - 1
-            for resource, offset, cycles in needs:
-                blocked |= _smear(masks[resource] >> offset, cycles)
-            start = (~blocked & blocked + 1).bit_length() - 1
+            if not (needs := needs_of(problem, index, unit, pair, port)):
+                continue
+            too_soon = (1 << max(ready, last_old_read + 1 - delay)) - 1
+            start = first_clear(too_soon | blocked_starts(masks, needs))
             options.append((start + delay, Slot(start, unit, pair, port), needs))
         if not options:
             cause = (
@@ -100,6 +94,32 @@ def _place(problem: Problem, urgency: Sequence[float]) -> Schedule:
         for resource, offset, cycles in needs:
             masks[resource] |= (1 << cycles) - 1 << slots[index].start + offset
     return problem.schedule([slots[index] for index in range(len(slots))], "list")
+
+
+def needs_of(problem: Problem, index: int, unit: int, pair: int, port: int) -> list[Need]:
+    """All that an operation holds. Nothing, if its write port would still be reading an operand."""
+    datapath, delay = problem.datapath, problem.delays[index][unit]
+    operands = range(len(problem.terms[index].operands))
+    reads = [datapath.read_port(pair, operand) for operand in operands]
+    if delay < datapath.words and datapath.write_port(port) in reads:
+        return []
+    return [
+        *problem.claims(index, unit),
+        (datapath.write_port(port), delay, datapath.words),
+        *((read, 0, datapath.words) for read in reads),
+    ]
+
+
+def blocked_starts(masks: Mapping[str | int, int], needs: Sequence[Need]) -> int:
+    """A mask of the starts from which one of the needs would meet a cycle that is taken."""
+    blocked = 0
+    for resource, offset, cycles in needs:
+        blocked |= _smear(masks[resource] >> offset, cycles)
+    return blocked
+
+
+def first_clear(mask: int) -> int:
+    return (~mask & mask + 1).bit_length() - 1
 
 
 def _smear(mask: int, cycles: int) -> int:
