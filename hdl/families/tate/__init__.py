@@ -4,7 +4,7 @@ from functools import partial
 
 from curvescope.hdl.base.design import Entry
 
-from .cores import coprocessor
+from .cores import coprocessor, fast_coprocessor
 
 _SUMMARIES = {
     "tate-80": "The Tate pairing over a 521-bit field",
@@ -19,3 +19,8 @@ CORES = {
     name: Entry(summary, (name,), partial(coprocessor, name), is_template=name == "tate")
     for name, summary in _SUMMARIES.items()
 }
+CORES["tate-80-fast"] = Entry(
+    "The pairing of tate-80 on one wide multiplier, in about half the cycles",
+    ("tate-80",),
+    partial(fast_coprocessor, "tate-80"),
+)

@@ -8,11 +8,13 @@ from curvescope.workbench.verification.rare_paths.units import unit_paths
 
 def paths(core: Built, operation: str) -> Iterator[RarePath]:
     part = Part.of(core)
-    yield part.writes("the pairing is 1", "re", lambda word: word == 1)
+    one = part.machine.datapath.encode(1)
+    yield part.writes("the pairing is 1", "re", lambda word: word == one)
     yield part.writes("the running point is neutral", "X", lambda word: word == 0)
     # A point of so small a subgroup cannot be given chosen bits. The adder's own vectors have them.
     yield from unit_paths(part, "add", "the sum is exactly p")
     yield from unit_paths(part, "sub", "a long borrow", "the result is 0")
-    yield from unit_paths(
-        part, "mul", "the result is 1", "p is subtracted never", "p is subtracted once"
-    )
+    # Barrett's reducer counts its corrections, and Montgomery's makes one at most.
+    corrections = ["p is subtracted never", "p is subtracted once"]
+    corrections += ["is corrected", "needs no correction"]
+    yield from unit_paths(part, "mul", "the result is 1", *corrections)
