@@ -7,6 +7,7 @@ from functools import singledispatch
 
 from curvescope.hdl.microcode import Unit
 from curvescope.hdl.units.barrett import BarrettMultiplier
+from curvescope.hdl.units.carry_chain import CarryChainMultiplier
 from curvescope.hdl.units.hybrid_adder import HybridAdder
 from curvescope.hdl.units.interleaved import InterleavedMultiplier
 from curvescope.hdl.units.mersenne import MersenneAdder, MersenneMultiplier
@@ -125,9 +126,9 @@ def _(unit: PseudoMersenneAdder, operator: str) -> _Found:
 
 
 @_inside.register
-def _(unit: InterleavedMultiplier, operator: str) -> _Found:
+def _(unit: InterleavedMultiplier | CarryChainMultiplier, operator: str) -> _Found:
     n, p, c = unit.modulus.bits, unit.modulus.p, unit.modulus.c
-    settled = 1 + unit.digits + limb_count(n)
+    settled = unit.latency_of(operator) - unit.modulus.latency + limb_count(n)
     taps = {"total": Tap("total", settled), "fold": Tap("last_fold", settled)}
     yield from _either_way(lambda total: total >> n, {"total": taps["total"]})
     yield (
