@@ -17,6 +17,14 @@ def fully_reduced(low: Value, carry: Value) -> Value:
     return Mux(reaches_p, low[0] & carry, (low + carry)[: len(low)])
 
 
+def mersenne_sum(m: Module, left: Value, right: Value) -> Value:
+    """left + right modulo p after one cycle, for two values of n bits that are not both p."""
+    bits = len(left)
+    total = stage(m, (left + right)[:bits], "total")
+    wrapped = stage(m, carried_sum(left, right, 1), "wrapped")
+    return Mux(wrapped[bits], wrapped, total)
+
+
 class MersenneAdder(Unit):
     """Adds or subtracts every cycle, with latency 2. Operands and result are below p.
 
@@ -48,9 +56,7 @@ class MersenneAdder(Unit):
     def build(self, m: Module, io: UnitPorts) -> None:
         left = stage(m, io.a, "left")
         right = stage(m, Mux(io.doing("sub"), ~io.b, io.b), "right")
-        total = stage(m, (left + right)[: self.bits], "total")
-        wrapped = stage(m, carried_sum(left, right, 1), "wrapped")
-        m.d.comb += io.result.eq(Mux(wrapped[self.bits], wrapped, total))
+        m.d.comb += io.result.eq(mersenne_sum(m, left, right))
 
 
 class MersenneMultiplier(Unit):
