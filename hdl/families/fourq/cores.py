@@ -10,10 +10,12 @@ from curvescope.hdl.units.tiled_multiplier import TiledMultiplier
 from curvescope.hdl.units.wide_adder import WideAdder
 
 from .data import STORE
+from .fast import fast_field_unit
 from .ladder import montgomery_ladder
 from .multicore import MultiCore, ScalarClient
 from .parameters import FourQParameters, P
 from .program import COFACTOR_COMMAND, scalar_multiplication
+from .scalar_products import ByColumns
 from .scalar_unit import ScalarUnit
 
 PLACES = {"x0": "X.re", "x1": "X.im", "y0": "Y.re", "y1": "Y.im"}
@@ -72,10 +74,9 @@ def _machine(
     commands: tuple[Command, ...] = (),
 ) -> Machine:
     """By default, the one that splits the scalar four ways."""
-    shape = parameters.p, parameters.cofactor, parameters.subscalar_bits, parameters.twist
     return Machine(
         datapath,
-        program or scalar_multiplication(*shape),
+        program or scalar_multiplication(*parameters.shape),
         commands or _commands(parameters),
         constants=parameters.coefficients,
         recoder=recoder,
@@ -101,6 +102,13 @@ def single_core(
     datapath = _datapath(constants.p, interval, depth, shared_ports)
     machine = _machine(constants, datapath, ScalarUnit(constants))
     return machine.design("fourq", _subscalars("recoder.decomposer"))
+
+
+def fast_core(parameters: Parameters | None = None) -> Design:
+    constants = FourQParameters.load(parameters)
+    datapath, program = fast_field_unit(constants)
+    machine = _machine(constants, datapath, ScalarUnit(constants, ByColumns), program)
+    return machine.design("fourq-fast", _subscalars("recoder.decomposer"))
 
 
 def ladder_core(

@@ -10,18 +10,13 @@ from curvescope.hdl.base.integers import integer, split
 from curvescope.hdl.base.pipeline import stage
 
 from .parameters import FourQParameters
-from .row_multiplier import DIGIT_BITS, RowMultiplier
+from .scalar_products import DIGIT_BITS, ByRows, Products, Step
 
 #: A column is a table index, plus this bit for a positive sign.
 POSITIVE = 8
 
-#: One cycle of the decomposer's fixed plan. `use_t` multiplies t rather than the scalar. The last
-#: three act on the product that this row completes.
-_Step = data.StructLayout(
-    {"digit": DIGIT_BITS, "first": 1, "use_t": 1, "set_t": 1, "subtract": 1, "set_parity": 1}
-)
-#: Cycles from a product's last row until the register that it sets can be read.
-_DRAIN = RowMultiplier.LATENCY + 2
+#: What a step of the decomposer's fixed plan may do with the product that it completes.
+_ACTIONS = {"set_t": 1, "subtract": 1, "set_parity": 1}
 
 
 def _rows(parameters: FourQParameters) -> tuple[int, int]:
@@ -52,16 +47,16 @@ def recode(subscalars: list[int], bits: int) -> list[int]:
     return columns
 
 
-def _plan(parameters: FourQParameters) -> list[dict[str, int]]:
+def _plan(parameters: FourQParameters, products: Products) -> list[Step]:
     """Every step has the form a -= operand * constant, or t = the top of scalar * constant."""
-    steps: list[dict[str, int]] = []
+    steps: list[Step] = []
+    # From a product's last step until the register that it sets can be read.
+    drain: list[Step] = [{}] * (products.latency + 2)
     short_rows, long_rows = _rows(parameters)
 
     def multiply(constant: int, rows: int, action: str, use_t: bool = False) -> None:
-        for row, digit in enumerate(split(constant, DIGIT_BITS, rows)):
-            steps.append(
-                {"digit": digit, "first": row == 0, "use_t": use_t, action: row == rows - 1}
-            )
+        steps.extend(products.steps(split(constant, DIGIT_BITS, rows), use_t))
+        steps[-1][action] = 1
 
     def subtract(vector: Iterable[int], use_t: bool) -> None:
         for entry in vector:
@@ -70,11 +65,11 @@ def _plan(parameters: FourQParameters) -> list[dict[str, int]]:
     subtract([-1, 0, 0, 0], use_t=False)
     for rounding, row in zip(parameters.rounding, parameters.basis, strict=True):
         multiply(integer("a rounding constant", rounding, 0), long_rows, "set_t")
-        steps += [{}] * _DRAIN
+        steps += drain
         subtract(row, use_t=True)
-    steps += [{"set_parity": 1}] + [{}] * _DRAIN
+    steps += [{"set_parity": 1}, *drain]
     subtract([-entry for entry in parameters.basis[3]], use_t=True)
-    return steps + [{}] * _DRAIN
+    return steps + drain
 
 
 class Decomposer(wiring.Component):
@@ -82,11 +77,11 @@ class Decomposer(wiring.Component):
 
     After a pulse on `start`, `scalar` must hold still while `busy` is high. The columns come out
     lowest first on consecutive cycles with `push` high; the last is `latency` cycles after the
-    pulse. A new pulse abandons the work in hand.
+    pulse. A new pulse abandons the work in hand. `method` says how it multiplies.
     """
 
-    def __init__(self, parameters: FourQParameters) -> None:
-        self.parameters = parameters
+    def __init__(self, parameters: FourQParameters, method: type[Products] = ByRows) -> None:
+        self.parameters, self.products = parameters, method(parameters)
         super().__init__(
             {
                 "scalar": In(parameters.scalar_bits),
@@ -98,44 +93,37 @@ class Decomposer(wiring.Component):
         )
 
     @staticmethod
-    def latency(parameters: FourQParameters) -> int:
-        return len(_plan(parameters)) + parameters.columns + 1
+    def latency(parameters: FourQParameters, method: type[Products] = ByRows) -> int:
+        return len(_plan(parameters, method(parameters))) + parameters.columns + 1
 
     def elaborate(self, platform: object) -> Module:
         m = Module()
-        steps = _plan(self.parameters)
+        steps = _plan(self.parameters, self.products)
+        layout = data.StructLayout(self.products.fields | _ACTIONS)
         scalar_bits, bits = self.parameters.scalar_bits, self.parameters.subscalar_bits
-        words = [_Step.const(step).as_bits() for step in steps]
-        m.submodules.plan = plan = memory.Memory(shape=_Step.size, depth=len(steps), init=words)
+        words = [layout.const(step).as_bits() for step in steps]
+        m.submodules.plan = plan = memory.Memory(shape=layout.size, depth=len(steps), init=words)
         port = plan.read_port()
         counter = Signal(range(len(steps) + 1), name="counter")
         multiplying = Signal(name="multiplying")
         recoding = Signal(name="recoding")
         live = stage(m, multiplying & ~self.start, "live", reset=True)
-        step = _Step(port.data)
+        step = layout(port.data)
         m.d.comb += [port.addr.eq(counter), self.busy.eq(multiplying | recoding)]
 
         def completed(action: str) -> Value:
             """The step's action, when its product has left the multiplier."""
             strobe = step[action] & live
-            for cycle in range(RowMultiplier.LATENCY + 1):
+            for cycle in range(self.products.latency + 1):
                 strobe = stage(m, strobe & ~self.start, f"{action}_{cycle}", reset=True)
             return strobe
 
         t = Signal(bits, name="t", reset_less=True)
-        m.submodules.multiplier = multiplier = RowMultiplier(scalar_bits)
-        # Higher bits of the operand cannot reach the low bits of a product, so they can stay.
-        low = Mux(step.use_t, t, self.scalar[:bits])
-        m.d.comb += [
-            multiplier.operand.eq(Cat(low, self.scalar[bits:])),
-            multiplier.digit.eq(step.digit),
-            multiplier.first.eq(step.first),
-        ]
         short_rows, long_rows = _rows(self.parameters)
         # t may straddle one digit more than a short product has.
         kept_rows = long_rows - scalar_bits // DIGIT_BITS
         newest = Signal(DIGIT_BITS * kept_rows, name="product", reset_less=True)
-        m.d.sync += newest.eq(Cat(newest[DIGIT_BITS:], multiplier.product))
+        self.products.build(m, step, self.scalar, t, newest)
 
         a = [Signal(bits, name=f"a{index + 1}", reset_less=True) for index in range(4)]
         with m.If(completed("set_t")):

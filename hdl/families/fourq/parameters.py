@@ -53,6 +53,11 @@ class FourQParameters:
         """8 divides the curve's order, and never its twist's."""
         return self.cofactor % 8 != 0
 
+    @property
+    def shape(self) -> tuple[int, int, int, bool]:
+        """All that the program depends on."""
+        return self.p, self.cofactor, self.subscalar_bits, self.twist
+
     @classmethod
     def load(cls, parameters: Parameters | None = None) -> FourQParameters:
         """Read a parameter set, or without one the generated standard set."""

@@ -18,6 +18,7 @@ from curvescope.hdl.microcode import (
     Stop,
     power,
 )
+from curvescope.hdl.microcode.language.inversion import inversion
 from curvescope.hdl.microcode.language.program import Block
 
 from . import formulas
@@ -87,10 +88,14 @@ def invert(variable: str, result: str, p: int = P) -> list[Block]:
         >>> invert("Z", "Zinv")[-1].writes
         ('Zinv.re', 'Zinv.im')
     """
+    return _invert(variable, result, power("norm", p - 2, "inverse"))
+
+
+def _invert(variable: str, result: str, invert_norm: Block) -> list[Block]:
     halves = {"z0": f"{variable}.re", "z1": f"{variable}.im"}
     return [
         Routine(formulas.norm, "norm", reads=halves),
-        power("norm", p - 2, "inverse"),
+        invert_norm,
         Routine(formulas.reciprocal, f"{result}.re {result}.im", reads=halves),
     ]
 
@@ -151,7 +156,13 @@ def _table(first_entry: Routine) -> list[Block]:
 
 
 @cache
-def scalar_multiplication(p: int, cofactor: int, subscalar_bits: int, twist: bool) -> list[Block]:
+def scalar_multiplication(
+    p: int, cofactor: int, subscalar_bits: int, twist: bool, *, latency_bound: bool = False
+) -> list[Block]:
+    """With `latency_bound`, the inversion spends more products so that fewer have to wait."""
+    invert_norm = (
+        inversion("norm", p, "inverse") if latency_bound else power("norm", p - 2, "inverse")
+    )
     first_entry = _step(formulas.to_entry, _entry_variables(0), "entry 0")
     first_digit = _step(
         formulas.from_entry, "X Y Z", "first digit", reads=_signed_entry("SDW"), consumes_digit=True
@@ -170,6 +181,6 @@ def scalar_multiplication(p: int, cofactor: int, subscalar_bits: int, twist: boo
         Phase("endomorphisms", _endomorphisms(twist)),
         Phase("table", _table(first_entry)),
         Phase("main loop", AwaitDigit(), first_digit, Repeat(subscalar_bits, loop)),
-        Phase("inversion", invert("Z", "Zinv", p)),
+        Phase("inversion", _invert("Z", "Zinv", invert_norm)),
         Phase("affine", _step(formulas.affine, "X Y")),
     ]

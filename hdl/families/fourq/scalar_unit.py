@@ -8,6 +8,7 @@ from curvescope.hdl.microcode.backend.recoder import Recoder, RecoderPorts
 
 from .decomposer import Decomposer, decompose, recode
 from .parameters import FourQParameters
+from .scalar_products import ByRows, Products
 
 
 class ScalarUnit(Recoder):
@@ -15,15 +16,16 @@ class ScalarUnit(Recoder):
 
     digit_bits = 4
 
-    def __init__(self, parameters: FourQParameters) -> None:
+    def __init__(self, parameters: FourQParameters, method: type[Products] = ByRows) -> None:
         self.parameters, self.scalar_bits = parameters, parameters.scalar_bits
-        self.latency = Decomposer.latency(parameters) + 2
+        self.method = method
+        self.latency = Decomposer.latency(parameters, method) + 2
 
     def model(self, scalar: int) -> list[int]:
         return recode(decompose(self.parameters, scalar), self.parameters.subscalar_bits)[::-1]
 
     def build(self, m: Module, io: RecoderPorts) -> None:
-        m.submodules.decomposer = decomposer = Decomposer(self.parameters)
+        m.submodules.decomposer = decomposer = Decomposer(self.parameters, self.method)
         m.d.comb += [decomposer.scalar.eq(io.gather(m)), decomposer.start.eq(io.start)]
         add_lifo(m, io, decomposer.column, decomposer.push, self.parameters.columns)
 

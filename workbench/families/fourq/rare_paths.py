@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from curvescope.hdl.base.design import Status
+from curvescope.hdl.units.mersenne_array import MersenneArray
 from curvescope.reference import fourq
 from curvescope.workbench.runtime.rare_path import Built, Part, RarePath, Strobe, Tap
 from curvescope.workbench.verification.rare_paths.units import unit_paths
@@ -30,12 +31,17 @@ def paths(core: Built, operation: str) -> Iterator[RarePath]:
 
 def _units(part: Part, operation: str) -> Iterator[RarePath]:
     """The cases reach these through the form of 2^127 - 1, and through points found for it."""
-    yield from unit_paths(part, "add", "a long carry", "the sum is exactly p", "all ones become 0")
+    # The cases strain y0 + y1, which the fast core forms inside its multiplier.
+    is_fast = isinstance(part.machine.datapath.units[0], MersenneArray)
+    sums = "square_difference" if is_fast else "add"
+    yield from unit_paths(part, sums, "a long carry", "the sum is exactly p")
+    yield from unit_paths(part, "add", "all ones become 0")
     yield from unit_paths(part, "mul", "the result is 1")
     if operation == "fourq-cofactor":
         # Points of small order reach these, and only this command takes them.
         yield from unit_paths(part, "sub", "a long borrow", "the result is p - 1")
-        yield from unit_paths(part, "mul", "the last end-around carry ripples")
+        last_step = "is corrected" if is_fast else "the last end-around carry ripples"
+        yield from unit_paths(part, "mul", last_step)
 
 
 def _decomposer(curve: fourq.FourQ, prefix: str) -> Iterator[RarePath]:

@@ -11,6 +11,7 @@ from curvescope.hdl.units.carry_chain import CarryChainMultiplier
 from curvescope.hdl.units.hybrid_adder import HybridAdder
 from curvescope.hdl.units.interleaved import InterleavedMultiplier
 from curvescope.hdl.units.mersenne import MersenneAdder, MersenneMultiplier
+from curvescope.hdl.units.mersenne_array import MersenneArray
 from curvescope.hdl.units.modular import ModularAdder
 from curvescope.hdl.units.pseudo_mersenne import PseudoMersenneAdder, limb_count
 from curvescope.hdl.units.serial_adder import SerialAdder
@@ -97,6 +98,16 @@ def _(unit: MersenneMultiplier, operator: str) -> _Found:
         lambda total: total >> n and ripples(total % 2**n, 0, 1, n // 2),
         final,
     )
+
+
+@_inside.register
+def _(unit: MersenneArray, operator: str) -> _Found:
+    wrapped = {"wrapped": Tap("wrapped", unit.latency)}
+    yield from _either_way(lambda wrapped: wrapped >> unit.bits, wrapped)
+    if operator == "square_difference":
+        long, operands = 3 * (unit.bits - 1) // 4, {name: Tap(name) for name in "ab"}
+        yield "a long carry", lambda a, b: ripples(a, b, 0, long), operands
+        yield "the sum is exactly p", lambda a, b: a + b == 2**unit.bits - 1, operands
 
 
 @_inside.register

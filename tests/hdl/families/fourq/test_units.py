@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from curvescope.hdl.families.fourq.parameters import FourQParameters, P
+from curvescope.hdl.families.fourq.scalar_products import ByColumns, ByRows
 from curvescope.hdl.families.fourq.scalar_unit import ScalarUnit
 from curvescope.hdl.units.mersenne import MersenneAdder, MersenneMultiplier
 from curvescope.reference import fourq
@@ -42,12 +43,13 @@ def test_every_pair_modulo_31(unit):
     assert_exact(unit, list(product(range(31), repeat=2)), 5)
 
 
-def test_scalar_unit_gives_sages_columns():
+@pytest.mark.parametrize("method", [ByRows, ByColumns])
+def test_scalar_unit_gives_sages_columns(method):
     curve, random = fourq.derive(), Random(2)
     N = int(curve.N)
     scalars = [0, 1, 2, N - 1, N, 2**256 - 1, *(random.getrandbits(256) for _ in range(6))]
     columns = [fourq.recode(curve.decomposition(k))[::-1] for k in scalars]
     expected = [[index + 8 * (sign > 0) for sign, index in each] for each in columns]
-    unit = ScalarUnit(FourQParameters.load())
+    unit = ScalarUnit(FourQParameters.load(), method)
     assert [unit.model(k) for k in scalars] == expected
     assert run_recoder(unit, scalars) == expected

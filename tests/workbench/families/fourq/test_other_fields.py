@@ -8,6 +8,7 @@ import pytest
 from sage.all import EllipticCurve, hilbert_class_polynomial
 
 from curvescope.hdl.families.fourq.parameters import FourQParameters
+from curvescope.hdl.families.fourq.scalar_products import ByColumns, ByRows
 from curvescope.hdl.families.fourq.scalar_unit import ScalarUnit
 from curvescope.reference import fourq
 from curvescope.workbench import core, vectors, verification
@@ -145,7 +146,8 @@ def test_what_belongs_to_fourq_itself_is_refused_elsewhere():
 
 
 @pytest.mark.parametrize("p", [7, 127, 2**19 - 1, 2**31 - 1, 536870767])
-def test_the_scalar_unit_gives_sages_columns(p):
+@pytest.mark.parametrize("method", [ByRows, ByColumns])
+def test_the_scalar_unit_gives_sages_columns(p, method):
     """Their lengths put t in one digit of the row multiplier, and across two."""
     curve, random = fourq.derive(p), Random(p)
     lattice = curve.decomposition
@@ -156,7 +158,7 @@ def test_the_scalar_unit_gives_sages_columns(p):
     ]
     columns = [fourq.recode(lattice(k), lattice.subscalar_bits)[::-1] for k in scalars]
     expected = [[index + 8 * (sign > 0) for sign, index in each] for each in columns]
-    unit = ScalarUnit(FourQParameters.load(curve.parameters()))
+    unit = ScalarUnit(FourQParameters.load(curve.parameters()), method)
     assert [unit.model(k) for k in scalars] == expected == run_recoder(unit, scalars)
 
 
@@ -184,6 +186,10 @@ def test_the_toy_core_clears_every_stray_part():
     [
         ("fourq", 127, {}),
         ("fourq", 23, {}),
+        ("fourq-fast", 127, {}),
+        pytest.param("fourq-fast", 7, {}, marks=slow),
+        pytest.param("fourq-fast", 2**19 - 1, {}, marks=slow),
+        pytest.param("fourq-fast", DENSE, {}, marks=slow),
         pytest.param("fourq", 2**19 - 1, {}, marks=slow),
         pytest.param("fourq", 2**31 - 1, {}, marks=slow),
         pytest.param("fourq", DENSE, {}, marks=slow),
