@@ -90,6 +90,7 @@ SAMPLES = {
     "plots.power.draw_power": lambda draw: draw(noise(600, 0, 300), {0: 1, 200: 0, 400: 1}),
     "plots.power.draw_guesses": lambda draw: draw([(0.6, 0.1)] * 31, noise(31, 0, 2)),
     "plots.schedule.draw_schedule": lambda draw: draw(core("lecture").schedule("double"), 9, ["T"]),
+    "plots.system.draw_system": lambda draw: draw(core("lecture"), "axi-lite"),
     "plots.waveform.draw_waveform": lambda draw: draw(
         lecture_run().trace(["multiplier.start", "multiplier.accumulator"], 0, 40), 7
     ),

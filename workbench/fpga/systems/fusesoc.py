@@ -84,7 +84,8 @@ def files(core: Core, stem: str, wrapper: Wrapper | None) -> dict[str, str]:
         try:
             bench = _bench(core, command, Path(f"sim/{stem}_{command.code}.mem"))
         except Exception as error:  # an export needs neither Sage nor a sound oracle
-            notes += f"# There is no target {name}: {printable(str(error))}\n"
+            cause = f"it needs SageMath ({error})" if isinstance(error, ImportError) else str(error)
+            notes += f"# There is no target {name}: {printable(cause)}\n"
             continue
         made |= bench | host
         memory, *sources = *bench, *host
