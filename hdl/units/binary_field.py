@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
 from amaranth.lib import wiring
@@ -25,19 +25,19 @@ def product(field: Field, a: int, b: int) -> int:
     return total
 
 
-def _sum(terms: Sequence[Value]) -> Value:
+def xor_sum(terms: Sequence[Value]) -> Value:
     """A balanced tree: a chain of 163 terms would be slow, and too deep for Python."""
     half = len(terms) // 2
-    return _sum(terms[:half]) ^ _sum(terms[half:]) if half else terms[0]
+    return xor_sum(terms[:half]) ^ xor_sum(terms[half:]) if half else terms[0]
 
 
-def _reduce(m: Module, field: Field, value: Value, name: str) -> Value:
+def reduced(m: Module, field: Field, value: Value, name: str) -> Value:
     """Replace z^m by the polynomial's lower terms, until nothing is left above."""
     exponents = [i for i in range(field.bits) if field.modulus >> i & 1]
     while len(value) > field.bits:
         value = wire(m, value, f"{name}_{len(value)}_bits")
         high = value[field.bits :]
-        value = value[: field.bits] ^ _sum([high.shift_left(i) for i in exponents])
+        value = value[: field.bits] ^ xor_sum([high.shift_left(i) for i in exponents])
     return value
 
 
@@ -50,15 +50,15 @@ class Wires:
     bits: Value
 
     def __add__(self, other: Wires) -> Wires:
-        return Wires(self.m, self.field, self.bits ^ other.bits)
+        return replace(self, bits=self.bits ^ other.bits)
 
     def __pow__(self, exponent: int) -> Wires:
         if exponent != 2:
             raise ValueError("only a square is linear: another power needs a multiplier")
         plain = wire(self.m, self.bits, "squared")
         spread = Cat(Cat(bit, Const(0, 1)) for bit in plain)[:-1]
-        square = wire(self.m, _reduce(self.m, self.field, spread, "square"), "square")
-        return Wires(self.m, self.field, square)
+        square = wire(self.m, reduced(self.m, self.field, spread, "square"), "square")
+        return replace(self, bits=square)
 
 
 def multiplication_cycles(degree: int, digit_size: int) -> int:
@@ -90,7 +90,7 @@ class DigitSerial(wiring.Component):
         running = Signal(name="running")
 
         terms = [*self._rows(m, digit), self.product.shift_left(size)]
-        step = _reduce(m, self.field, _sum(terms), "step")
+        step = reduced(m, self.field, xor_sum(terms), "step")
         with m.If(self.start | self.clear):
             m.d.sync += self.product.eq(0)
         with m.Elif(running):
@@ -117,7 +117,7 @@ class DigitSerial(wiring.Component):
         grouped = len(rows) - len(rows) % _ROWS_IN_A_LUT
         sums = []
         for first in range(0, grouped, _ROWS_IN_A_LUT):
-            total = _sum(rows[first : first + _ROWS_IN_A_LUT])[first:]
+            total = xor_sum(rows[first : first + _ROWS_IN_A_LUT])[first:]
             kept = Signal(len(total), name=f"rows_from_{first}", attrs={"keep": 1})
             m.d.comb += kept.eq(total)
             sums.append(kept.shift_left(first))

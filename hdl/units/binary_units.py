@@ -1,16 +1,16 @@
 """Units over GF(2^m) for a microcoded machine, and the primitives that they perform."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 
-from amaranth import Module, Mux, Signal
+from amaranth import Array, Module, Mux, Signal
 
 from curvescope.hdl.base.design import Field
 from curvescope.hdl.base.integers import integer
 from curvescope.hdl.base.parameter_checks import irreducible
 from curvescope.hdl.base.values import Element
 from curvescope.hdl.microcode import Unit, primitive
-from curvescope.hdl.microcode.scheduling.unit import Contract, UnitPorts
+from curvescope.hdl.microcode.scheduling.unit import Contract, Timing, UnitPorts
 
 from .binary_field import DigitSerial, Wires, multiplication_cycles, product
 
@@ -35,7 +35,6 @@ def square(x: Element) -> Element:
     return x**2
 
 
-@cache
 def squarings(count: int) -> Callable[..., Element]:
     """Make the primitive that squares several times in a row, which a `RepeatedSquarer` performs.
 
@@ -53,7 +52,12 @@ def squarings(count: int) -> Callable[..., Element]:
         >>> squarings(3)(2)
         256
     """
-    count = integer("the count of squarings", count, 1, 64)
+    return frobenius(integer("the count of squarings", count, 1, 64))
+
+
+@cache
+def frobenius(count: int) -> Callable[..., Element]:
+    """The primitive x -> x^(2^count) for any count, which a `StridingSquarer` performs."""
 
     def meaning(x: Element) -> Element:
         return x ** (2**count)
@@ -62,7 +66,7 @@ def squarings(count: int) -> Callable[..., Element]:
     return primitive(meaning)
 
 
-def _contract(field: Field) -> Contract:
+def binary_contract(field: Field) -> Contract:
     if not (isinstance(field, Field) and field.binary):
         raise ValueError("a unit for GF(2^m) needs Field(polynomial, binary=True)")
     irreducible("polynomial", field.modulus, 0b111, 2**2049 - 1)
@@ -92,7 +96,7 @@ class BinaryMultiplier(Unit):
     """
 
     def __init__(self, field: Field, digit_size: int) -> None:
-        self.contract = _contract(field)
+        self.contract = binary_contract(field)
         cycles = multiplication_cycles(field.bits, digit_size)
         super().__init__("multiplier", ["mul"], latency=cycles, interval=cycles)
         self.field, self.digit_size = field, digit_size
@@ -128,7 +132,7 @@ class BinaryAdder(Unit):
     def __init__(self, field: Field) -> None:
         super().__init__("adder", ["add", "square"], latency=1)
         self.field = field
-        self.contract = _contract(field)
+        self.contract = binary_contract(field)
 
     def model(self, operation: str, a: int, b: int, digit: int) -> int:
         return a ^ b if operation == "add" else product(self.field, a, a)
@@ -166,7 +170,7 @@ class RepeatedSquarer(Unit):
         names = [squarings(count).__name__ for count in range(1, most + 1)]
         super().__init__("squarer", names, latency=most + 1, interval=most + 1)
         self.field = field
-        self.contract = _contract(field)
+        self.contract = binary_contract(field)
 
     def model(self, operation: str, a: int, b: int, digit: int) -> int:
         for _ in range(self.operations.index(operation) + 1):
@@ -182,4 +186,45 @@ class RepeatedSquarer(Unit):
             m.d.sync += [power.eq(io.a), left.eq(io.operation), running.eq(1)]
         with m.Elif(running):
             m.d.sync += [power.eq(squared.bits), left.eq(left - 1), running.eq(left != 0)]
+        m.d.comb += io.result.eq(power)
+
+
+class StridingSquarer(Unit):
+    """Performs `frobenius(count)` for each of the `counts`, up to `stride` squarings in a cycle.
+
+    A run begins with 1 to `stride` single squarings, and goes on in whole strides. Its latency and
+    its interval are the number of those steps. A stride is one XOR network, whose size nearly
+    doubles with each squaring in it.
+    """
+
+    def __init__(self, field: Field, counts: Iterable[int], stride: int) -> None:
+        self.contract = binary_contract(field)
+        self.field, self.stride = field, integer("the stride", stride, 1, 8)
+        self.counts = sorted({integer("a count of squarings", count, 1) for count in counts})
+        cycles = {frobenius(count).__name__: 1 + sum(self._steps(count)) for count in self.counts}
+        longest = max(cycles.values())
+        super().__init__("squarer", list(cycles), latency=longest, interval=longest)
+        self.timings = {name: Timing(each, each) for name, each in cycles.items() if each < longest}
+
+    def _steps(self, count: int) -> tuple[int, int]:
+        """The strides and the single squarings that follow a run's first squaring."""
+        return divmod(count - 1, self.stride)
+
+    def model(self, operation: str, a: int, b: int, digit: int) -> int:
+        for _ in range(self.counts[self.operations.index(operation)]):
+            a = product(self.field, a, a)
+        return a
+
+    def build(self, m: Module, io: UnitPorts) -> None:
+        power = Signal(self.field.bits, name="power", reset_less=True)
+        # Nothing counts the strides: the result is taken in its cycle, and then they just go on.
+        singles = Signal(self.stride - 1, name="singles")
+        plans = Array(2 ** self._steps(count)[1] - 1 for count in self.counts)
+        m.d.sync += singles.eq(Mux(io.start, plans[io.operation], singles >> 1))
+
+        once = Wires(m, self.field, Mux(io.start, io.a, power)) ** 2
+        far = Wires(m, self.field, power)
+        for _ in range(self.stride):
+            far **= 2
+        m.d.sync += power.eq(Mux(io.start | singles[:1].any(), once.bits, far.bits))
         m.d.comb += io.result.eq(power)

@@ -11,6 +11,8 @@ Examples:
     1
 """
 
+from collections.abc import Callable
+
 from curvescope.hdl.base.values import Element
 from curvescope.hdl.units.binary_units import square, squarings
 
@@ -34,16 +36,18 @@ def square_repeatedly(x: Element, count: int) -> Element:
     return x
 
 
-def itoh_tsujii(x: Element, degree: int) -> Element:
-    """1 / x = x^(2^m - 2). Throughout, b = x^(2^ones - 1)."""
+def itoh_tsujii(
+    x: Element, degree: int, squared: Callable[[Element, int], Element] = square_repeatedly
+) -> Element:
+    """1 / x = x^(2^m - 2), which is 0 for 0. Throughout, b = x^(2^ones - 1)."""
     b, ones = x, 1
     for bit in f"{degree - 1:b}"[1:]:
-        b = square_repeatedly(b, ones) * b
+        b = squared(b, ones) * b
         ones *= 2
         if bit == "1":
-            b = square(b) * x
+            b = squared(b, 1) * x
             ones += 1
-    return square(b)
+    return squared(b, 1)
 
 
 def denominator(x: Element) -> Element:
