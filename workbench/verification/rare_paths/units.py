@@ -15,6 +15,7 @@ from curvescope.hdl.units.mersenne_array import MersenneArray
 from curvescope.hdl.units.modular import ModularAdder
 from curvescope.hdl.units.pseudo_mersenne import PseudoMersenneAdder, limb_count
 from curvescope.hdl.units.serial_adder import SerialAdder
+from curvescope.hdl.units.sparse_montgomery import SparseMontgomeryMultiplier
 from curvescope.hdl.units.wide_adder import WideAdder
 from curvescope.workbench.runtime.rare_path import Part, RarePath, Tap
 
@@ -117,8 +118,8 @@ def _(unit: ModularAdder, operator: str) -> _Found:
 
 
 @_inside.register
-def _(unit: HybridAdder | WideAdder, operator: str) -> _Found:
-    return _either_way(lambda wraps: wraps, {"wraps": Tap("wraps", 2)})
+def _(unit: HybridAdder | WideAdder | SparseMontgomeryMultiplier, operator: str) -> _Found:
+    return _either_way(lambda wraps: wraps, {"wraps": Tap("wraps", unit.latency - 1)})
 
 
 @_inside.register
