@@ -6,12 +6,11 @@ from itertools import count
 from typing import SupportsIndex
 
 from sage.all import GF, ZZ, EllipticCurve, matrix, pari, vector
-from sage.rings.finite_rings.integer_mod import IntegerMod_abstract
 
+from curvescope.reference import towers
 from curvescope.reference.values import Curve, Element, Point, Ring
 
 from .curves import BN, PairingCurve
-from .tower import extension
 
 DEGREE = 12
 
@@ -39,10 +38,10 @@ class Pairing:
         self.is_bn = p == BN.p(z)
         self.power = 2 * z * (6 * z * z + 3 * z + 1) if self.is_bn else 3
         self.Fp = GF(p, proof=False)
-        self.Fp2 = GF((p, 2), "u", modulus=[-curve.beta, 0, 1], proof=False)
+        self.Fp2 = towers.extension(self.Fp, "u", 2, self.Fp(curve.beta))
         self.xi = self.Fp2(list(curve.xi))
-        self.Fp6 = extension(self.Fp2, "v", 3, self.xi)
-        self.Fp12 = extension(self.Fp6, "w", 2, self.Fp6.gen())
+        self.Fp6 = towers.extension(self.Fp2, "v", 3, self.xi)
+        self.Fp12 = towers.extension(self.Fp6, "w", 2, self.Fp6.gen())
         self.u, self.v, self.w = self.Fp2.gen(), self.Fp6.gen(), self.Fp12.gen()
         # PARI needs GF(p^12) in one step. w^6 = xi is a root of its own minimal polynomial.
         modulus = self.xi.minpoly()(self.Fp["x"].gen() ** 6)
@@ -81,18 +80,12 @@ class Pairing:
 
     def numbers(self, value: Element) -> list[int]:
         """An element's coefficients in GF(p), in the tower's order."""
-        if isinstance(value, IntegerMod_abstract):
-            return [int(value)]
-        return [number for coefficient in value.list() for number in self.numbers(coefficient)]
+        return towers.numbers(value)
 
     def element(self, numbers: Iterable[SupportsIndex]) -> Element:
         """The element with these 1, 2, 6 or 12 coefficients: the inverse of `numbers`."""
         flat = list(numbers)
-        if len(flat) == 1:
-            return self.Fp(flat[0])
-        size = {2: 1, 6: 2, 12: 6}[len(flat)]
-        parts = [self.element(flat[low : low + size]) for low in range(0, len(flat), size)]
-        return self.field(len(flat))(parts)
+        return towers.element(self.field(len(flat)), flat)
 
     def flat(self, numbers: Sequence[int]) -> Element:
         """The element with these coefficients, in Sage's own GF(p^12), which knows no tower."""

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple, SupportsFloat
 from curvescope.hdl.base.design import Command, Design, Parameters
 from curvescope.hdl.base.integers import WrongType
 from curvescope.hdl.base.pins import Netlist
+from curvescope.hdl.boards.trigger import with_trigger
 from curvescope.hdl.microcode import Machine, Schedule
 from curvescope.reference.values import SageValue
 from curvescope.workbench.support.errors import Refused
@@ -61,6 +62,31 @@ class Core(Tabular):
         """The same hardware, with these operations in place of those of their names."""
         known = [*self.known_operations.values(), *operations]
         return Core(self.design, self.parameters, known)
+
+    def with_trigger(self, phase: str) -> Core:
+        """Give the same core with a pin `trigger`, which is high during one part of its work.
+
+        The pin comes from a flip-flop, so it rises and falls one cycle after that part begins and
+        ends. The new core simulates, exports and builds as any other, in the same cycles.
+
+        Args:
+            phase: The name of a phase, a routine, a stage or a label of one bit; or "request".
+
+        Returns:
+            The new core.
+
+        Raises:
+            ValueError: The core has no such part. The message lists those that it has.
+
+        Examples:
+            >>> from curvescope.workbench import core
+            >>> sim = core("lecture").with_trigger("doublings").simulate(k=5, x=2, y=13)
+            >>> sim.until("doublings").cycle + 1 == sim.trace(["trigger"]).edges("trigger")[0]
+            np.True_
+        """
+        return Core(
+            with_trigger(self.design, phase), self.parameters, self.known_operations.values()
+        )
 
     @cached_property
     def netlist(self) -> Netlist:
@@ -193,30 +219,37 @@ class Core(Tabular):
         request = arguments or self.operation(operation).random(Random(0))
         return self.simulate(request, operation=operation, engine=engine).profile()
 
-    def export(self, folder: str | Path, *, clock_mhz: SupportsFloat = DEFAULT_MHZ) -> Path:
+    def export(
+        self, folder: str | Path, *, clock_mhz: SupportsFloat = DEFAULT_MHZ, bus: str | None = None
+    ) -> Path:
         """Write the core as one self-contained Verilog file, with files for vendor tools.
 
-        Beside it go a page on the pins, a clock constraint, and untried scripts for Vivado and
-        Quartus. A file that you have edited is kept.
+        Beside it go a page on the pins, a clock constraint, a FuseSoC core file, and untried
+        scripts for Vivado and Quartus. A file that you have edited is kept.
 
         Args:
             folder: Where the files go. It is made if need be.
             clock_mhz: The clock that the constraint asks for, from 1 to 1000 MHz.
+            bus: "axi-lite" or "wishbone", to put the core behind registers on that bus, and to
+                write its drivers in C and Python.
 
         Returns:
             The path of the Verilog file.
 
         Raises:
-            ValueError: The clock is out of range, or you have edited the Verilog file.
+            ValueError: The clock is out of range, there is no such bus, or you have edited the
+                Verilog file.
 
         Examples:
             >>> from curvescope.workbench import core
             >>> core("lecture").export("handoff", clock_mhz=50).name
             'lecture.v'
+            >>> core("lecture").export("handoff", bus="wishbone").name
+            'lecture_wishbone.v'
         """
         from curvescope.workbench.fpga import handoff
 
-        return next(iter(handoff.export(self, folder, clock_mhz=clock_mhz)))
+        return next(iter(handoff.export(self, folder, clock_mhz=clock_mhz, bus=bus)))
 
     def synthesize(self, target: str = "xc7", *, units: bool = False, seeds: int = 1) -> Report:
         """Measure the core's area with Yosys, and on an ECP5 also its routed clock.

@@ -69,6 +69,8 @@ def parse(run: Run, breakpoint: Breakpoint) -> Search:
         test = partial(_holds, compare, limit)
     if run.microcoded and name not in run.labels and (writers := _writers(run, name)):
         if test and any(len(terms) > 1 for terms in writers.values()):
+            if parts := run.readout.machine.type_of(name):
+                raise ValueError(f"{name} lies in {parts}: compare {parts.parts(name)[0]} or so")
             raise ValueError(f"{name} has two halves: compare {name}.re or {name}.im")
         return partial(_write, run, writers, test)
     probe = probes(run, [name])[0]

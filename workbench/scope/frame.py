@@ -26,6 +26,7 @@ class View(NamedTuple):
     panes: tuple[str, ...]
     selection: Selection | None
     all_registers: bool
+    unfolded: tuple[str, ...] = ()
 
 
 class Frames:
@@ -33,7 +34,7 @@ class Frames:
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self._routine = lru_cache(maxsize=None)(self._describe_routine)
+        self._routine = lru_cache(maxsize=256)(self._describe_routine)
         self._window = lru_cache(maxsize=2)(self._describe_window)
 
     def frame(self, view: View) -> Frame:
@@ -41,7 +42,7 @@ class Frames:
         window = self._window(view.start, view.start + view.zoom, view.signals, view.panes)
         return {
             "run": self._whole_run,
-            "routine": self._routine(calls[-1].name) if calls else self._loop,
+            "routine": self._routine(calls[-1].name, view.unfolded) if calls else self._loop,
             "window": window,
             "moment": self._moment(view, window) | {"began": calls[-1].start if calls else 0},
         }
@@ -78,6 +79,7 @@ class Frames:
         return whole | {
             "targets": list(dict.fromkeys([*run.readout.timeline.names(), *written])),
             "units": schedule_pane.units(run),
+            "subroutines": bool(machine.rom.subroutines),
         }
 
     def _most_lines(self) -> int:
@@ -89,10 +91,10 @@ class Frames:
         formulas = max((len(sheet.inputs) + len(sheet.lines) for sheet in sheets), default=0)
         return formulas + len(run.own_labels) + bool(formulas and run.own_labels)
 
-    def _describe_routine(self, name: str) -> RoutineFacts:
+    def _describe_routine(self, name: str, unfolded: tuple[str, ...]) -> RoutineFacts:
         sheet = self.run.sheet(name)
         bounds = self.run.readout.machine.bounds(sheet.schedule.routine.name)
-        return schedule_pane.overview(sheet) | {"rows": math_pane.formulas(sheet, bounds)}
+        return schedule_pane.overview(sheet) | {"rows": math_pane.formulas(sheet, bounds, unfolded)}
 
     def _describe_window(
         self, start: int, stop: int, signals: tuple[str, ...], panes: tuple[str, ...]
@@ -120,7 +122,7 @@ class Frames:
             moment["rows"] = (
                 loop_panes.progress(run, run.loop, cycle)
                 if run.loop
-                else math_pane.progress(run, cycle)
+                else math_pane.progress(run, cycle, view.unfolded)
             )
         if "waveform" in panes:
             rows = probes(run, view.signals)

@@ -13,7 +13,7 @@ from .pasting import sage_text
 from .probes import probes
 from .run import Run, Selection, key
 from .shapes import Segment, Selected
-from .text import compact, element_text
+from .text import compact, element_text, list_text
 
 #: Python refuses to write longer integers in decimal.
 _MOST_DECIMAL_BITS = 14_000
@@ -76,7 +76,7 @@ def _term(run: Run, call: Call, term: Term, cycle: int) -> Selected:
         forms = Selected() if digit is None else _forms([digit], None)
     else:
         words = run.words(call, term, cycle)
-        forms = _stored_forms(run, words) if words else Selected()
+        forms = (_listed_forms if term.field else _stored_forms)(run, words) if words else {}
     title = compact(term.label)
     if not term.is_leaf and (definition := compact(term.expression())) != title:
         title += f" = {definition}"
@@ -86,10 +86,19 @@ def _term(run: Run, call: Call, term: Term, cycle: int) -> Selected:
 def _related(run: Run, call: Call, term: Term) -> Selected:
     sheet = run.sheet(call.name)
     whole = next((each for each in sheet.inputs if term in each.parts), term)
-    return {
-        "line": sheet.line_of.get(term, whole).label,
-        "bars": [key(call, operation) for operation in sheet.operations(term)],
-    }
+    line = sheet.line_of.get(term, whole)
+    shown = [each.label for each in (*sheet.above(term), term)]
+    bars = [key(call, operation) for operation in sheet.operations(term)]
+    if shown[1:]:
+        return {"line": shown[0], "path": shown, "bars": bars}
+    return {"line": line.label, "bars": bars}
+
+
+def _listed_forms(run: Run, words: list[int]) -> Selected:
+    """An element of a tower, by its coefficients."""
+    numbers = [run.decode(word) for word in words]
+    forms = {"hex": list_text(list(map(hex, numbers))), "decimal": list_text(list(map(str, numbers)))}
+    return {"forms": forms, "copies": dict(forms)}
 
 
 def _stored_forms(run: Run, words: list[int]) -> Selected:

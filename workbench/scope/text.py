@@ -29,6 +29,13 @@ def element_text(parts: Sequence[str], characters: int | None = None) -> str:
     return parts[0] if len(parts) == 1 else f"{parts[0]} + {parts[1]}·i"
 
 
+def list_text(parts: Sequence[str], characters: int | None = None) -> str:
+    """The coefficients of an element of a tower. In few characters, only the first two."""
+    if characters:
+        parts = [*(tail(part, characters // 2) for part in parts[:2]), *["…"] * (len(parts) > 2)]
+    return f"[{', '.join(parts)}]"
+
+
 def compact(label: str) -> str:
     """A term's label in the fewest characters: ((X + Y)^2).re becomes (X+Y)².re."""
     text = label.replace(" ", "").replace("^2", "²").replace("*", "·")

@@ -122,8 +122,8 @@ class MachineChecker:
             elif (address := self._at(f"{port}_address", cycle)) != row:
                 cause = f"it went to RAM row {address}, not {row}"
         largest = self._readout.machine.largest.get(term, word)
-        if not cause and actual == expected and word > largest:
-            cause = f"{unit} gave the word {word}, but declares a bound of {largest}"
+        if not cause and actual == expected and abs(datapath.number(word)) > largest:
+            cause = f"{unit} gave the word {datapath.number(word)}, but declares a bound of {largest}"
         if not cause and actual == expected:
             self.values += 1
             return None
@@ -135,9 +135,11 @@ class MachineChecker:
             actual,
             cause or self._blame(call, term, step, unit),
             routine=f"{call.name} #{call.number}",
-            formula=source.text if source and source.text else repr(term.owner or term),
+            formula=source.text if source and source.text else repr(term.levels[0]),
             line=f"{source.function}, line {source.line}" if source else "",
             unit=unit,
+            calls=tuple(visit.name for visit in call.stack),
+            levels=tuple(map(_level, term.levels)) if term.levels[0].field else (),
         )
 
     def _blame(self, call: Call, term: Term, step: Step, unit: str) -> str:
@@ -178,6 +180,11 @@ class MachineChecker:
                 cause = "it was written correctly, and changed before it left the core"
                 return Difference(cycle, name, self._model.variables[name], actual, cause)
         return None
+
+
+def _level(term: Term) -> str:
+    field = f"GF(p^{term.field.size})" if term.field else "GF(p)"
+    return f"{term.label} = {term.expression()} in {field}"
 
 
 def _wrong_turn(cycle: int, expected: str, actual: str) -> Difference:

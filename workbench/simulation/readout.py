@@ -10,9 +10,10 @@ import numpy as np
 from curvescope.hdl.base.integers import join
 from curvescope.hdl.microcode import Schedule
 from curvescope.hdl.microcode.language.graph import PARTS, Term
+from curvescope.hdl.microcode.language.towers import Extension
 from curvescope.hdl.microcode.scheduling.datapath import READ_LATENCY
 from curvescope.reference.values import Element
-from curvescope.workbench.support.fields import element
+from curvescope.workbench.support.fields import element, tower_element
 
 from .engine import Engine
 from .places import Place, Places, computing
@@ -108,12 +109,15 @@ class Readout:
             cycles.update((hits + trace.start + 1).tolist())
         return sorted(cycle for cycle in cycles if start < cycle < stop)
 
-    def element(self, words: Iterable[int]) -> Element:
-        return element(self.datapath.field, *map(self.datapath.decode, words))
+    def element(self, words: Iterable[int], tower: Extension | None = None) -> Element:
+        field, numbers = self.datapath.field, list(map(self.datapath.decode, words))
+        return tower_element(field.modulus, tower, numbers) if tower else element(field, *numbers)
 
     def parts(self, variable: str) -> list[str]:
-        """The stored variables behind a name: itself, its two halves, or none."""
-        for names in ([variable], [f"{variable}.{part}" for part in PARTS]):
+        """The stored variables behind a name: itself, its halves or coefficients, or none."""
+        tower = self.machine.type_of(variable)
+        halves = tower.parts(variable) if tower else [f"{variable}.{part}" for part in PARTS]
+        for names in ([variable], halves):
             if all(name in self.machine.variables for name in names):
                 return names
         return []
@@ -122,10 +126,17 @@ class Readout:
         """A variable as the newest call sees it, a value of a running routine, or None."""
         if parts := self.parts(name):
             registers = [self.machine.variables[part] for part in parts]
-            return self.element(map(self.stored, registers, self.places.settled(parts, cycle)))
+            stored = map(self.stored, registers, self.places.settled(parts, cycle))
+            return self.element(stored, self.machine.type_of(name))
         places = self.term_places(name, cycle)
         words = [self.stored(place.register, place.nearest(cycle)) for place in places]
-        return self.element(words) if words else None
+        if not words:
+            return None
+        term = self.timeline.active(cycle)[-1].schedule.routine.graph[name]
+        if term.field:
+            stored, encode = iter(words), self.datapath.encode
+            words = [encode(part.value) if part.is_number else next(stored) for part in term.parts]
+        return self.element(words, term.field)
 
     def term_places(self, name: str, cycle: int) -> list[Place]:
         """The place of each half of a running routine's value; none if it has no such value."""
@@ -134,7 +145,8 @@ class Readout:
             term = calls[-1].schedule.routine.graph[name]
         except LookupError:
             return []
-        parts = term.parts or (term,)
+        # In a tower, a coefficient that is known to be 0 or 1 is stored nowhere.
+        parts = [part for part in term.parts or (term,) if not (term.field and part.is_number)]
         operations = [part for part in parts if not part.is_leaf]
         if unneeded := [part for part in operations if part not in calls[-1].schedule.slots]:
             label = unneeded[0].label

@@ -7,15 +7,24 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import overload
+from typing import NamedTuple, overload
 
 import numpy as np
 
 from curvescope.hdl.microcode import Machine, Schedule
+from curvescope.hdl.microcode.backend.assembler import DELAY_SLOTS, Row
 from curvescope.hdl.microcode.language.graph import Term
 from curvescope.hdl.microcode.scheduling.schedule import Bypass
 
 from .trace import Trace
+
+
+class Visit(NamedTuple):
+    """One run of a subroutine, from the cycle `start`, and the phase that it was called in."""
+
+    name: str
+    start: int
+    phase: str
 
 
 @dataclass(frozen=True, repr=False)
@@ -28,6 +37,8 @@ class Call:
     number: int
     #: It began while the round before it was still under way.
     follows: bool = False
+    #: The subroutines that it runs in, the outermost first.
+    stack: tuple[Visit, ...] = ()
 
     @property
     def name(self) -> str:
@@ -83,7 +94,11 @@ class Timeline:
         self.machine, self.prefix = machine, prefix
         self.signals = [f"{prefix}sequencer.row", f"{prefix}sequencer.fresh"]
         self._marks = {index: row.mark for index, row in enumerate(machine.rom.rows) if row.mark}
-        self._marked = np.array([row.mark is not None for row in machine.rom.rows] + [False])
+        noted = (row.mark or row.flow.kind in ("call", "return") for row in machine.rom.rows)
+        self._marked = np.array([*map(bool, noted), False])
+        self._stacks: list[tuple[Visit, ...]] = []
+        #: The cycle of each call or return of the sequencer, and the stack after it.
+        self._jumps: list[tuple[int, tuple[Visit, ...]]] = []
         self._starts, self._rows, self._numbers = array("q"), array("I"), array("I")
         self._by_name: dict[str, array[int]] = defaultdict(lambda: array("I"))
 
@@ -92,41 +107,69 @@ class Timeline:
         return _Calls(self._call, range(len(self._starts)))
 
     def _call(self, index: int) -> Call:
-        routine, phase = self._marks[self._rows[index]]
+        routine, phase = self._marks[self._rows[index]].routine, self._phase(index)
         schedule = self.machine.schedule(routine.name)
         start = self._starts[index]
         repeats = index > 0 and self._marks[self._rows[index - 1]].routine is routine
         follows = repeats and start - self._starts[index - 1] < schedule.length
-        return Call(schedule, phase, start, self._numbers[index], follows)
+        return Call(schedule, phase, start, self._numbers[index], follows, self._stacks[index])
+
+    def _phase(self, index: int) -> str:
+        stack = self._stacks[index]
+        return self._marks[self._rows[index]].phase or (stack[-1].phase if stack else "")
 
     def watch(self, trace: Trace) -> None:
         self.forget(trace.start)
         rows, fresh = (trace[signal] for signal in self.signals)
         rows = np.minimum(rows, len(self._marked) - 1)  # a fault can send the sequencer anywhere
         for offset in np.flatnonzero(self._marked[rows] & (fresh == 1)):
-            routine, phase = self._marks[rows[offset]]
-            enters = not self._rows or self._marks[self._rows[-1]].phase != phase
-            if enters and phase not in self.machine.routines:
-                self._by_name[phase].append(len(self._starts))
-            self._by_name[routine.name].append(len(self._starts))
-            self._rows.append(int(rows[offset]))
-            self._numbers.append(len(self._by_name[routine.name]))
-            self._starts.append(trace.start + int(offset))
+            address, cycle = int(rows[offset]), trace.start + int(offset)
+            row = self.machine.rom.rows[address]
+            stack = self._stack(row)
+            if row.mark:
+                self._begin(address, cycle, stack)
+            if row.site:
+                phase = row.site.phase or (stack[-1].phase if stack else "")
+                visit = Visit(row.site.subroutine.name, cycle + DELAY_SLOTS + 1, phase)
+                self._jumps.append((cycle, (*stack, visit)))
+            elif row.flow.kind == "return":
+                self._jumps.append((cycle, stack[:-1]))
+
+    def _stack(self, row: Row) -> tuple[Visit, ...]:
+        """The latest that ends in the row's own subroutine. A fault may have left none."""
+        for _, stack in reversed(self._jumps[-2:]) if row.inside else ():
+            if stack and row.inside and stack[-1].name == row.inside.name:
+                return stack
+        return ()
+
+    def _begin(self, address: int, cycle: int, stack: tuple[Visit, ...]) -> None:
+        index, name = len(self._starts), self._marks[address].routine.name
+        self._rows.append(address)
+        self._stacks.append(stack)
+        self._starts.append(cycle)
+        phase, before = self._phase(index), self._stacks[index - 1] if index else ()
+        entered = {visit.name for visit in stack if visit not in before}
+        entered |= {phase} if not index or self._phase(index - 1) != phase else set()
+        for each in {name, *(entered - self.machine.routines.keys())}:
+            self._by_name[each].append(index)
+        self._numbers.append(len(self._by_name[name]))
 
     def forget(self, cycle: int) -> None:
         """Drop the calls that began at `cycle` or later."""
         kept = bisect_left(self._starts, cycle)
         for column in (self._starts, self._rows, self._numbers):
             del column[kept:]
+        del self._stacks[kept:]
+        del self._jumps[bisect_left(self._jumps, cycle, key=lambda jump: jump[0]) :]
         for indices in self._by_name.values():
             del indices[bisect_left(indices, kept) :]
 
     def names(self) -> list[str]:
-        phases = [mark.phase for mark in self._marks.values() if mark.phase]
-        return list(dict.fromkeys([*phases, *self.machine.routines]))
+        rom = self.machine.rom
+        return list(dict.fromkeys([*rom.phases, *rom.subroutines, *self.machine.routines]))
 
     def named(self, name: str) -> Sequence[Call]:
-        """The calls of a routine so far, or the first call of each visit to a phase."""
+        """The calls of a routine so far, or the first call of each visit to a phase or a subroutine."""
         return _Calls(self._call, self._by_name[name])
 
     def begun(self, cycle: int) -> int:

@@ -1,11 +1,12 @@
 """Sage's fields for the hardware's. Sage is imported on first use, so that exporting needs none."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from types import ModuleType
 
 from curvescope.hdl.base.design import Field
 from curvescope.hdl.base.integers import WrongType, brief, readable
+from curvescope.hdl.microcode.language.towers import Extension
 from curvescope.reference.threads import collect_in_main_thread_only
 from curvescope.reference.values import Element, Ring, SageValue
 
@@ -40,6 +41,22 @@ def element(field: Field, *parts: int) -> Element:
     if field.binary:
         return sage_field(field).from_integer(parts[0] % 2**field.bits)
     return sage_field(field, len(parts))(list(parts) if len(parts) > 1 else parts[0])
+
+
+def sage_tower(p: int, tower: Extension | None) -> Ring:
+    if tower is None:
+        return sage().GF(p, proof=False)
+    from curvescope.reference.towers import extension
+
+    non_residue = tower_element(p, tower.over, tower.non_residue)
+    return extension(non_residue.parent(), tower.generator, tower.degree, non_residue)
+
+
+def tower_element(p: int, tower: Extension | None, numbers: Sequence[int]) -> Element:
+    """The element with these coefficients in GF(p)."""
+    from curvescope.reference import towers
+
+    return towers.element(sage_tower(p, tower), numbers)
 
 
 def bits_of(value: Element) -> int:

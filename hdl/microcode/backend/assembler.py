@@ -75,11 +75,10 @@ class Mark(NamedTuple):
 
 
 class Site(NamedTuple):
-    """This row calls a subroutine. Inside another, `phase` is empty unless that has its own."""
+    """This row calls a subroutine."""
 
     subroutine: Subroutine
     phase: str
-    caller: Subroutine | None
 
 
 @dataclass(eq=False)
@@ -91,6 +90,8 @@ class Row:
     argument: int = 0
     mark: Mark | None = None
     site: Site | None = None
+    #: The subroutine that it lies in. There, a mark or a site with no phase has the caller's.
+    inside: Subroutine | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +102,15 @@ class Rom:
     #: For each indirect read, the RAM address for each digit. A row stores the index.
     lookups: tuple[tuple[int, ...], ...]
     layout: data.StructLayout
+
+    @property
+    def phases(self) -> list[str]:
+        places = (place for row in self.rows for place in (row.mark, row.site) if place)
+        return list(dict.fromkeys(place.phase for place in places if place.phase))
+
+    @property
+    def subroutines(self) -> dict[str, Subroutine]:
+        return {row.inside.name: row.inside for row in self.rows if row.inside}
 
     def words(self) -> list[int]:
         fields = [
@@ -128,7 +138,6 @@ class Assembler:
         self._lookups: dict[tuple[int, ...], int] = {}
         #: For each subroutine that is yet to be emitted, how many loop counters its callers use.
         self._pending: dict[Subroutine, int] = {}
-        self._inside: Subroutine | None = None
 
     def assemble(self, program: tuple[Statement, ...]) -> Rom:
         self._emit((*program, Stop(Status.OK)), phase="", depth=0)
@@ -148,7 +157,7 @@ class Assembler:
                     self._cycles += self._routine(statement, phase)
                 case Subroutine():
                     call = self._jump(Flow("call", statement.height))
-                    call.site = Site(statement, phase, self._inside)
+                    call.site = Site(statement, phase)
                     self._pending[statement] = max(depth, self._pending.get(statement, 0))
                     self._target()
                 case Phase():
@@ -173,13 +182,15 @@ class Assembler:
     def _subroutines(self) -> None:
         """Callers come first. Those of one height never run at once, and share a register."""
         while self._pending:
-            self._inside = inside = max(self._pending, key=lambda each: each.height)
+            inside = max(self._pending, key=lambda each: each.height)
             entry = self._target()
             for row in self._cycles:
                 if row.site and row.site.subroutine is inside:
                     row.argument = entry
             self._emit(inside.body, "", self._pending.pop(inside))
             self._jump(Flow("return", inside.height))
+            for row in self._cycles[entry:]:
+                row.inside = inside
 
     def _routine(self, routine: Routine, phase: str, follows: bool = False) -> list[Row]:
         schedule, datapath = self._schedules[routine], self._datapath

@@ -19,6 +19,7 @@ def trace(
     reads: Mapping[str, str | Lookup | Select],
     writes: tuple[str | None, ...],
     quadratic: bool,
+    steps: Mapping[str, Formula] | None = None,
     types: Mapping[str, Extension] | None = None,
 ) -> Graph:
     """Trace `formula`. A parameter reads the variable of its own name unless `reads` binds it."""
@@ -26,7 +27,7 @@ def trace(
     if unknown := reads.keys() - parameters.keys():
         raise ValueError(f"{formula.__name__} has no parameter {', '.join(sorted(unknown))}")
     types = types or {}
-    tracer = TowerTracer() if types else Tracer()
+    tracer = TowerTracer() if types else Tracer(steps)
     generators = {each.generator: each for field in types.values() for each in field.tower}
 
     def read(name: str, variables: tuple[str, ...]) -> Symbol:

@@ -79,7 +79,7 @@ class Routine:
             raise TypeError(f"the type of {wrong[0]} must be an Extension")
         if quadratic and self.types:
             raise ValueError("a routine takes either quadratic=True or types, but not both")
-        self.graph = trace(formula, self.reads, self.writes, quadratic, self.types)
+        self.graph = trace(formula, self.reads, self.writes, quadratic, types=self.types)
         if not self.graph.operations:
             raise ValueError(f"routine {self.name!r} changes no variable")
 

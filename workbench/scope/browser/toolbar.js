@@ -9,6 +9,12 @@ const STEPS = {
   round: ["Page Up", "Page Down"],
 };
 
+const CALLS = {
+  into: "Step into the next call (I)",
+  over: "Step over any calls, to the next routine (O)",
+  out: "Step out of this call (U)",
+};
+
 export function toolbar(link, root) {
   let frame;
   const step = (by, forwards) => link.send("step", { by, forwards });
@@ -65,6 +71,11 @@ export function toolbar(link, root) {
   );
 
   const group = (...children) => html("span", { class: "cs-group" }, children);
+  const call = (way) => frame.run.subroutines && link.send("call", { way });
+  const calls = group(
+    Object.entries(CALLS).map(([way, title]) => button(way, title, () => call(way))),
+  );
+  calls.classList.add("cs-calls");
   const element = html(
     "div",
     { class: "cs-toolbar" },
@@ -76,6 +87,7 @@ export function toolbar(link, root) {
         button(icon("on"), `Next ${by} (${on})`, () => step(by, true)),
       ),
     ),
+    calls,
     html("span", { class: "cs-counter" }, cycle, length),
     group(
       breakpoint.element,
@@ -108,6 +120,9 @@ export function toolbar(link, root) {
     0: () => link.send("fit"),
     r: () => link.send("resume"),
     f: fullScreen,
+    i: () => call("into"),
+    o: () => call("over"),
+    u: () => call("out"),
   };
   root.addEventListener("keydown", (event) => {
     const typing = event.target.matches("input, select");
@@ -138,6 +153,7 @@ export function toolbar(link, root) {
     if (document.activeElement !== cycle) cycle.value = grouped(moment.cycle);
     setText(length, `${moment.cycle > run.total ? "after" : "of"} ${grouped(run.total)}`);
     setText(heal, `Undo ${run.flips.length === 1 ? "the flip" : `${run.flips.length} flips`}`);
+    calls.hidden = !run.subroutines;
     heal.hidden = !run.flips.length;
     if (changed.run) breakpoint.offer(run.targets);
     if (changed.breakpoints) show(chips, moment.breakpoints.map(chip));

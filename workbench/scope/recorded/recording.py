@@ -60,7 +60,8 @@ def record(scope: Scope, cycles: range) -> str:
     frames = Frames(run)
     cursor = scope.cycle if scope.cycle in cycles else cycles[0]
     left = scope.start if cursor == scope.cycle else cursor
-    view = View(cursor, left, scope.zoom, scope.signals, PANES, None, scope.all_registers)
+    shown_as = scope.signals, PANES, None, scope.all_registers, scope.unfolded
+    view = View(cursor, left, scope.zoom, *shown_as)
 
     windows = [
         pool.add(frames.frame(view._replace(start=start, zoom=zoom))["window"])
@@ -132,7 +133,19 @@ def _selections(scope: Scope, cycles: range) -> dict[Selection, None]:
     """The terms and the signals that a reader can click."""
     run = scope.run
     routines = dict.fromkeys(call.name for cycle in cycles for call in run.calls(cycle))
-    found = [Selection("term", label) for name in routines for label in run.sheet(name).terms]
+    working = {
+        term.label
+        for call in dict.fromkeys(call for cycle in cycles for call in run.calls(cycle))
+        for term in call.schedule.slots
+        if call.started(term) <= cycles[-1] and cycles[0] < call.ready(term)
+    }
+    found = [
+        Selection("term", label)
+        for sheet in map(run.sheet, routines)
+        for label, term in sheet.terms.items()
+        # A tower's terms are too many: only the rows on show, and the operations in the stretch.
+        if all(each.label in scope.unfolded for each in sheet.above(term)) or label in working
+    ]
     found += [Selection("signal", name) for name in (*scope.signals, *run.labels)]
     return dict.fromkeys([*found, *filter(None, [scope.selection])])
 

@@ -6,6 +6,8 @@ const NEEDS_KERNEL = [
   ".cs-bit",
   ".cs-chip button",
   ".cs-heal",
+  ".cs-fold",
+  ".cs-calls button",
   ".cs-names button",
   ".cs-pane input[type=checkbox]",
   "select[aria-label=Machine]",

@@ -7,12 +7,15 @@ from functools import singledispatch
 
 from curvescope.hdl.microcode import Unit
 from curvescope.hdl.units.barrett import BarrettMultiplier
+from curvescope.hdl.units.carry_chain import CarryChainMultiplier
 from curvescope.hdl.units.hybrid_adder import HybridAdder
 from curvescope.hdl.units.interleaved import InterleavedMultiplier
 from curvescope.hdl.units.mersenne import MersenneAdder, MersenneMultiplier
+from curvescope.hdl.units.mersenne_array import MersenneArray
 from curvescope.hdl.units.modular import ModularAdder
 from curvescope.hdl.units.pseudo_mersenne import PseudoMersenneAdder, limb_count
 from curvescope.hdl.units.serial_adder import SerialAdder
+from curvescope.hdl.units.sparse_montgomery import SparseMontgomeryMultiplier
 from curvescope.hdl.units.wide_adder import WideAdder
 from curvescope.workbench.runtime.rare_path import Part, RarePath, Tap
 
@@ -99,14 +102,24 @@ def _(unit: MersenneMultiplier, operator: str) -> _Found:
 
 
 @_inside.register
+def _(unit: MersenneArray, operator: str) -> _Found:
+    wrapped = {"wrapped": Tap("wrapped", unit.latency)}
+    yield from _either_way(lambda wrapped: wrapped >> unit.bits, wrapped)
+    if operator == "square_difference":
+        long, operands = 3 * (unit.bits - 1) // 4, {name: Tap(name) for name in "ab"}
+        yield "a long carry", lambda a, b: ripples(a, b, 0, long), operands
+        yield "the sum is exactly p", lambda a, b: a + b == 2**unit.bits - 1, operands
+
+
+@_inside.register
 def _(unit: ModularAdder, operator: str) -> _Found:
     kept, p = {"kept": Tap("kept", unit.latency)}, unit.modulus
     return _either_way(lambda kept: kept >= p if operator == "add" else not kept >> unit.bits, kept)
 
 
 @_inside.register
-def _(unit: HybridAdder | WideAdder, operator: str) -> _Found:
-    return _either_way(lambda wraps: wraps, {"wraps": Tap("wraps", 2)})
+def _(unit: HybridAdder | WideAdder | SparseMontgomeryMultiplier, operator: str) -> _Found:
+    return _either_way(lambda wraps: wraps, {"wraps": Tap("wraps", unit.latency - 1)})
 
 
 @_inside.register
@@ -125,9 +138,9 @@ def _(unit: PseudoMersenneAdder, operator: str) -> _Found:
 
 
 @_inside.register
-def _(unit: InterleavedMultiplier, operator: str) -> _Found:
+def _(unit: InterleavedMultiplier | CarryChainMultiplier, operator: str) -> _Found:
     n, p, c = unit.modulus.bits, unit.modulus.p, unit.modulus.c
-    settled = 1 + unit.digits + limb_count(n)
+    settled = unit.latency_of(operator) - unit.modulus.latency + limb_count(n)
     taps = {"total": Tap("total", settled), "fold": Tap("last_fold", settled)}
     yield from _either_way(lambda total: total >> n, {"total": taps["total"]})
     yield (

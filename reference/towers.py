@@ -1,5 +1,11 @@
 """A finite field as an extension of another, which keeps its coefficients in that other."""
 
+from collections.abc import Sequence
+from functools import cache
+from typing import SupportsIndex
+
+from sage.all import GF
+from sage.rings.finite_rings.integer_mod import IntegerMod_abstract
 from sage.rings.polynomial.polynomial_quotient_ring import PolynomialQuotientRing_generic
 from sage.rings.polynomial.polynomial_quotient_ring_element import PolynomialQuotientRingElement
 
@@ -27,7 +33,27 @@ class _Extension(PolynomialQuotientRing_generic):
         return self
 
 
+@cache
 def extension(field: Ring, generator: str, degree: int, non_residue: Element) -> Ring:
     """`field`[g] / (g^degree - non_residue). Sage's `quotient` would factor the modulus first."""
     ring = field[generator]
-    return _Extension(ring, ring.gen() ** degree - non_residue, (generator,))
+    modulus = ring.gen() ** degree - non_residue
+    if isinstance(non_residue, IntegerMod_abstract) and non_residue.parent() == field:
+        return GF((field.order(), degree), generator, modulus=modulus, proof=False)
+    return _Extension(ring, modulus, (generator,))
+
+
+def numbers(value: Element) -> list[int]:
+    """An element's coefficients in GF(p), in the tower's order."""
+    if isinstance(value, IntegerMod_abstract):
+        return [int(value)]
+    return [number for coefficient in value.list() for number in numbers(coefficient)]
+
+
+def element(field: Ring, flat: Sequence[SupportsIndex]) -> Element:
+    """The inverse of `numbers`."""
+    if len(flat) == 1:
+        return field(flat[0])
+    size = len(flat) // field.degree()
+    parts = (flat[low : low + size] for low in range(0, len(flat), size))
+    return field([element(field.base_ring(), part) for part in parts])
