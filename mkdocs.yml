@@ -51,6 +51,7 @@ nav:
       - cores/fourq.md
       - cores/kummer.md
       - cores/tate.md
+      - cores/ate.md
       - cores/k163.md
       - cores/curve25519.md
       - cores/prime.md

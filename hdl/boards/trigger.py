@@ -169,7 +169,9 @@ def _phase(
         return found
 
     for height, flag in called.items():
-        sites = [(i, r, r.site.phase) for i, r in rows if r.site and r.site.subroutine.height == height]
+        sites = [
+            (i, r, r.site.phase) for i, r in rows if r.site and r.site.subroutine.height == height
+        ]
         with m.If(_at(inside, path, [index for index, _, _ in sites])):
             m.d.sync += flag.eq(among(sites, wanted=True))
     marks = [(index, row, row.mark.phase) for index, row in rows if row.mark]

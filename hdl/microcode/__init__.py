@@ -19,10 +19,10 @@ from .language.program import (
     Repeat,
     Routine,
     Stop,
-    Subroutine,
 )
 from .language.reduction import reduce
 from .language.selection import Select, select
+from .language.subroutines import Subroutine
 from .language.towers import Extension
 from .language.trace import DIGIT, Lookup, primitive
 from .scheduling.checker import ScheduleError, conflicts

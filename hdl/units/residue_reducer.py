@@ -29,15 +29,17 @@ class ResidueReducer(Unit):
     """Reduces any signed word of `bits` bits to a number below p.
 
     Each digit of the word's top half is multiplied by the residue of its power of two, and added to
-    the bottom half. That leaves a few bits too many, whose residues come from small tables. So there
-    is no quotient to wait for, and no Montgomery form. The interval is `rows.steps`, and the latency
-    6 more.
+    the bottom half. That leaves a few bits too many, whose residues come from small tables. So
+    there is no quotient to wait for, and no Montgomery form. The interval is `rows.steps`, and the
+    latency 6 more.
     """
 
     def __init__(self, p: int, bits: int, rows: Rows) -> None:
         self.p, self.bits, self.rows, self.contract = p, bits, rows, signed_contract(p, bits)
         self.dsps = rows.tiles(p.bit_length())
-        super().__init__("reducer", ["reduce"], latency=rows.steps + 4 + SETTLING, interval=rows.steps)
+        super().__init__(
+            "reducer", ["reduce"], latency=rows.steps + 4 + SETTLING, interval=rows.steps
+        )
 
     def largest_result(self, operation: str, a: int, b: int) -> int | None:
         return None if a >> self.bits - 1 else self.p - 1
@@ -48,7 +50,7 @@ class ResidueReducer(Unit):
     def build(self, m: Module, io: UnitPorts) -> None:
         p, n = self.p, self.p.bit_length()
         word, count = even_word(n, _CHAIN)
-        # With its sign flipped, the word is too large by a power of two. The first table mends that.
+        # With its sign flipped, the word is a power of two too large. The first table mends that.
         totals = self._folded(m, io, Cat(io.a[:-1], ~io.a[-1]), word, count)
         top_at = n - word * (count - 1)
         excess, rest = totals[-1][top_at:], spread([*totals[:-1], totals[-1][:top_at]], word)
@@ -85,7 +87,9 @@ class ResidueReducer(Unit):
             residue = stage(m, _table(m, residues, step, n, f"table{row}"), f"power{row}")
             piece = high[rows.piece * row :][: rows.piece]
             for at in range(0, n, rows.limb):
-                tile = stage(m, residue[at : at + rows.limb] * piece, f"tile{row}_{at // rows.limb}")
+                tile = stage(
+                    m, residue[at : at + rows.limb] * piece, f"tile{row}_{at // rows.limb}"
+                )
                 addends.append(Addend(tile, at))
         totals: list[Value] = []
         for index, column in enumerate(columns(addends, word, count)):
@@ -113,8 +117,8 @@ def deferring_datapath(p: int, dsps: int = 64, **options: object) -> Datapath:
     """Make a datapath for any odd p on which a sum of products is reduced once.
 
     Its multiplier and its adder work on signed integers of twice the length of p, and a third unit
-    reduces. A `Machine` on it places the reductions by itself. The DSP blocks are shared between the
-    multiplier and the reducer for about three products to a reduction, as in a tower of fields.
+    reduces. A `Machine` on it places the reductions by itself. The DSP blocks are shared between
+    the multiplier and the reducer for about three products to a reduction, as in a tower.
 
     Args:
         p: The modulus, an odd number from 3 to 2^2048.

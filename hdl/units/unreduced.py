@@ -54,7 +54,9 @@ class IntegerAdder(Unit):
 
     def __init__(self, p: int, bits: int) -> None:
         self.p, self.bits, self.contract = p, bits, signed_contract(p, bits)
-        self._forms = {lazy_name(o, f): (f, s) for f in _FACTORS for o, s in (("add", 1), ("sub", -1))}
+        self._forms = {
+            lazy_name(o, f): (f, s) for f in _FACTORS for o, s in (("add", 1), ("sub", -1))
+        }
         super().__init__("adder", list(self._forms), latency=2)
 
     def largest_result(self, operation: str, a: int, b: int) -> int | None:
@@ -85,7 +87,9 @@ class IntegerMultiplier(Unit):
         self.p, self.bits, self.contract = p, bits, signed_contract(p, bits)
         self.factor_bits, self.rows = factor_bits, rows
         self.dsps = rows.tiles(factor_bits)
-        super().__init__("multiplier", [lazy_name("mul")], latency=rows.steps + 4, interval=rows.steps)
+        super().__init__(
+            "multiplier", [lazy_name("mul")], latency=rows.steps + 4, interval=rows.steps
+        )
 
     def largest_result(self, operation: str, a: int, b: int) -> int | None:
         return None if max(a, b) >> self.factor_bits else a * b
@@ -128,7 +132,9 @@ class IntegerMultiplier(Unit):
                 tile, bias = Cat(tile[:-1], ~tile[-1]), bias + 2 ** (shift + len(tile) - 1)
             addends.append(Addend(tile, shift))
         count = -(-max(each.end for each in addends) // word)
-        sums = [column_total(m, c, f"column{i}") for i, c in enumerate(columns(addends, word, count))]
+        sums = [
+            column_total(m, c, f"column{i}") for i, c in enumerate(columns(addends, word, count))
+        ]
         totals = [
             Signal(max(word, len(each)) + 2, name=f"total{index}", reset_less=True)
             for index, each in enumerate(sums)

@@ -69,7 +69,23 @@ class PairingCurve:
 
 
 def derive(family: str, z: int) -> PairingCurve:
-    """The curve of the family "bn" or "bls12" with this seed, and the least b, -beta and xi."""
+    """The curve of the family "bn" or "bls12" with this seed, and the least b, -beta and xi.
+
+    Args:
+        family: "bn" or "bls12".
+        z: The seed.
+
+    Returns:
+        The primes `p` and `r`, the curve's `b`, the tower's `beta` and `xi`, and the `twist`.
+
+    Raises:
+        ValueError: The seed gives no two primes, or p has more than 1,024 bits.
+
+    Examples:
+        >>> from curvescope.reference import ate
+        >>> ate.derive("bn", 1)
+        PairingCurve(z=1, p=103, r=97, b=5, beta=-1, xi=(2, 1), twist='D-type')
+    """
     if family not in FAMILIES:
         raise ValueError(f"the families are {' and '.join(FAMILIES)}, not {family!r}")
     polynomials, z = FAMILIES[family], operator.index(z)

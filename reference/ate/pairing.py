@@ -20,7 +20,9 @@ class Pairing:
 
     `Fp2`, `Fp6` and `Fp12` are the tower, with the generators `u`, `v` and `w`. `P` generates the
     first group, on `E`, and `Q` the second, on `twist`. A call gives the reduced optimal ate
-    pairing to the power `power`, as the usual fast final exponentiations do.
+    pairing to the power `power`, as the usual fast final exponentiations do. `numbers`
+    and `element` go between the tower's elements and their coefficients, and `flat` takes those to
+    Sage's own GF(p^12). `lift` gives a point from its x.
 
     Args:
         curve: What `derive` gives.
@@ -98,7 +100,9 @@ class Pairing:
     @cached_property
     def _basis(self) -> Element:
         w = self._flat.gen()
-        basis = [w**i * w ** (2 * j) * self._u**k for i in (0, 1) for j in (0, 1, 2) for k in (0, 1)]
+        basis = [
+            w**i * w ** (2 * j) * self._u**k for i in (0, 1) for j in (0, 1, 2) for k in (0, 1)
+        ]
         return matrix(self.Fp, [list(each) for each in basis])
 
     @cached_property

@@ -97,7 +97,10 @@ def _related(run: Run, call: Call, term: Term) -> Selected:
 def _listed_forms(run: Run, words: list[int]) -> Selected:
     """An element of a tower, by its coefficients."""
     numbers = [run.decode(word) for word in words]
-    forms = {"hex": list_text(list(map(hex, numbers))), "decimal": list_text(list(map(str, numbers)))}
+    forms = {
+        "hex": list_text(list(map(hex, numbers))),
+        "decimal": list_text(list(map(str, numbers))),
+    }
     return {"forms": forms, "copies": dict(forms)}
 
 

@@ -28,7 +28,9 @@ def formulas(
         if not term.is_leaf:
             at, definition = term.source, typeset.definition(term)
             row["source"] = f"{at.function}, line {at.line}: {at.text}" if at else ""
-            row["left"], row["right"] = (row["left"], definition) if term.name else (definition, None)
+            row["left"], row["right"] = (
+                (row["left"], definition) if term.name else (definition, None)
+            )
         if sheet.steps:
             row["depth"] = depth
         if term in sheet.steps:

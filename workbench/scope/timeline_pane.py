@@ -131,7 +131,7 @@ def position(run: Run, cycle: int) -> Moment:
         call, total = active[-1], len(run.readout.timeline.named(active[-1].name))
         phase = call.phase if call.phase != call.name else ""
         words = " › ".join([*(visit.name for visit in call.stack), call.name])
-        words += (f", round {call.number} of {total}" if total > 1 else "")
+        words += f", round {call.number} of {total}" if total > 1 else ""
     elif run.microcoded:
         words = "no routine is running"
     elif run.loop:

@@ -85,7 +85,9 @@ def _expression(term: Term) -> tuple[Nodes, int]:
         case "mul":
             return [*_operand(left, _PRODUCT), "·", *_operand(right, _POWER)], _PRODUCT
         case "join":
-            coefficients = [node for each in term.arguments for node in [", ", *_operand(each, _SUM)]]
+            coefficients = [
+                node for each in term.arguments for node in [", ", *_operand(each, _SUM)]
+            ]
             return ["(", *coefficients[1:], ")"], _ATOM
         case "conjugate":
             return [["bar", *_operand(left, _SUM)]], _ATOM

@@ -225,8 +225,8 @@ class Scope(anywidget.AnyWidget):
 
         Args:
             way: "into" leads to the start of the next call. "over" leads to the next routine that
-                lies in no new call, and "out" to the first after the running subroutine has returned.
-                Where there is none, the cursor goes to the end of the run.
+                lies in no new call, and "out" to the first after the running subroutine has
+                returned. Where there is none, the cursor goes to the end of the run.
 
         Raises:
             ValueError: It is none of the three, or no machine is on show.

@@ -123,7 +123,9 @@ class MachineChecker:
                 cause = f"it went to RAM row {address}, not {row}"
         largest = self._readout.machine.largest.get(term, word)
         if not cause and actual == expected and abs(datapath.number(word)) > largest:
-            cause = f"{unit} gave the word {datapath.number(word)}, but declares a bound of {largest}"
+            cause = (
+                f"{unit} gave the word {datapath.number(word)}, but declares a bound of {largest}"
+            )
         if not cause and actual == expected:
             self.values += 1
             return None

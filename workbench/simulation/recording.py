@@ -88,7 +88,7 @@ def record(simulation: Simulation, names: Sequence[str], start: int, stop: int) 
 
 
 def _stored(simulation: Simulation, name: str) -> Iterator[tuple[str, _Stored]]:
-    """One row, or one for each coefficient. A machine after the first is chosen by its path: "post.Z"."""
+    """A row for each coefficient. A machine after the first is chosen by its path: "post.Z"."""
     for index, timeline in enumerate(simulation.timelines):
         prefix = timeline.prefix if name.startswith(timeline.prefix) else ""
         if index and not prefix:
@@ -101,7 +101,11 @@ def _stored(simulation: Simulation, name: str) -> Iterator[tuple[str, _Stored]]:
         rows: dict[str, dict[str, Term]] = {}
         for routine in readout.machine.routines.values():
             graph = routine.graph
-            for term in {term for term in (*graph.terms, *graph.inner, *graph.operations) if term.label == own}:
+            for term in {
+                term
+                for term in (*graph.terms, *graph.inner, *graph.operations)
+                if term.label == own
+            }:
                 halves = (".re", ".im") if term.parts else ("",)
                 suffixes = term.field.parts("") if term.field else halves
                 for suffix, part in zip(suffixes, term.parts or (term,), strict=True):

@@ -169,7 +169,7 @@ class Timeline:
         return list(dict.fromkeys([*rom.phases, *rom.subroutines, *self.machine.routines]))
 
     def named(self, name: str) -> Sequence[Call]:
-        """The calls of a routine so far, or the first call of each visit to a phase or a subroutine."""
+        """The calls of a routine so far, or the first of each visit to a phase or subroutine."""
         return _Calls(self._call, self._by_name[name])
 
     def begun(self, cycle: int) -> int:

@@ -36,7 +36,7 @@ def layers(family: str) -> dict[str, Layer]:
 def layers_core(
     family: str, parameters: Parameters | None = None, *, dsps: int | None = None
 ) -> Design:
-    """It computes in a subfield with the routines for GF(p^12), on operands filled up with zeros."""
+    """In a subfield it uses the routines for GF(p^12), on operands filled up with zeros."""
     program = Program(AteParameters.load(family, parameters))
     bits, fields = program.curve.p.bit_length(), {2: program.Fp2, 6: program.Fp6}
     operators: dict[str, Block] = {
@@ -56,7 +56,9 @@ def layers_core(
         for variable in "fg"
         for n, field in fields.items()
     }
-    commands = [Command(f"{family}-miller", dict.fromkeys(POINTS, bits), dict.fromkeys(RESULT, bits))]
+    commands = [
+        Command(f"{family}-miller", dict.fromkeys(POINTS, bits), dict.fromkeys(RESULT, bits))
+    ]
     body = [If(CommandIs(0), program.miller_loop())]
     for code, (name, layer) in enumerate(layers(family).items(), 1):
         inputs = {field: bits for operand in layer.operands for field in operand}

@@ -32,7 +32,9 @@ class AteParameters:
     twist: str
 
     @classmethod
-    def load(cls, family: str, parameters: Parameters | None = None, name: str = "") -> AteParameters:
+    def load(
+        cls, family: str, parameters: Parameters | None = None, name: str = ""
+    ) -> AteParameters:
         """Check a parameter set. Without one, read the set `name`, or the family's standard one."""
         if parameters is None:
             named = NAMED[family]
@@ -56,7 +58,9 @@ class AteParameters:
         else:
             follows = r == z**4 - z**2 + 1 and 3 * (p - z) == (z - 1) ** 2 * r
         if not follows:
-            raise ValueError(f"p and r are not those of the {self.family.upper()} curve with this z")
+            raise ValueError(
+                f"p and r are not those of the {self.family.upper()} curve with this z"
+            )
         if (p**12 - 1) // r % r == 0 or any(pow(p, k, r) == 1 for k in (4, 6)):
             raise ValueError("this seed is so small that its pairing is degenerate")
         if not self.Fp2.is_field(p):
@@ -110,4 +114,6 @@ class AteParameters:
             **{f"gamma{i}": field.power(gamma, i, p) for i in range(1, 6)},
             **{f"delta{i}": field.power(delta, i, p) for i in (2, 3)},
         }
-        return {k: v for name, each in values.items() for k, v in field.constant(name, each).items()}
+        return {
+            k: v for name, each in values.items() for k, v in field.constant(name, each).items()
+        }

@@ -77,7 +77,9 @@ class Program:
     def routine(self, formula: Formula, writes: str, name: str = "", **reads: str) -> Routine:
         name = name or formula.__name__.replace("_", " ")
         if name not in self._routines:
-            self._routines[name] = Routine(formula, writes, reads=reads, name=name, types=self.types)
+            self._routines[name] = Routine(
+                formula, writes, reads=reads, name=name, types=self.types
+            )
         return self._routines[name]
 
     def copy(self, target: str, source: str, *, conjugated: bool = False) -> Routine:

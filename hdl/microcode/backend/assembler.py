@@ -28,8 +28,8 @@ from curvescope.hdl.microcode.language.program import (
     Routine,
     Statement,
     Stop,
-    Subroutine,
 )
+from curvescope.hdl.microcode.language.subroutines import Subroutine
 from curvescope.hdl.microcode.scheduling.datapath import DIGIT_SETTLING, READ_LATENCY, Datapath
 from curvescope.hdl.microcode.scheduling.schedule import Bypass, Schedule
 

@@ -13,12 +13,12 @@ from curvescope.hdl.microcode.language.graph import PARTS, Term
 from curvescope.hdl.microcode.language.program import (
     Block,
     Routine,
-    Subroutine,
     flatten,
     needs,
     substituted,
     walk,
 )
+from curvescope.hdl.microcode.language.subroutines import Subroutine
 from curvescope.hdl.microcode.language.towers import Extension
 from curvescope.hdl.microcode.scheduling.allocator import allocate
 from curvescope.hdl.microcode.scheduling.checker import check
@@ -138,7 +138,11 @@ class Machine:
             raise ValueError("shorten=True needs the bounds, to know where sums are safe")
         scales = any(unit.short_bits for unit in datapath.units)
         self._shortens = scales if self._shorten is None else self._shorten
-        usual = self._shortens or datapath.defers or any(unit.declares_bounds for unit in datapath.units)
+        usual = (
+            self._shortens
+            or datapath.defers
+            or any(unit.declares_bounds for unit in datapath.units)
+        )
         #: Whether every value's bound is known.
         self.bounded = usual if self._bounded is None else self._bounded
 

@@ -47,9 +47,9 @@ class Term:
     """One value of a formula.
 
     A term over GF(p^2) has two `parts`, which the hardware computes in GF(p) steps whose `owner` it
-    is. In a tower, a term has a `field` and `coefficients` in the field below, and owns the steps in
-    that field, which own theirs in turn. Its `parts` are its coefficients in GF(p). Any other term
-    that is no leaf is itself one hardware operation.
+    is. In a tower, a term has a `field` and `coefficients` in the field below, and owns the steps
+    in that field, which own theirs in turn. Its `parts` are its coefficients in GF(p). Any other
+    term that is no leaf is itself one hardware operation.
     """
 
     operator: str

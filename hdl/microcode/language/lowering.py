@@ -81,7 +81,7 @@ def _stored(
 
 
 def finish(tracer: Tracer, outputs: dict[str, Term], roots: Iterable[Term] | None) -> Graph:
-    """The graph that writes `outputs`. Over an extension, `roots` are the results as whole terms."""
+    """The graph that writes `outputs`. In an extension, `roots` are the whole results."""
     _add_copies(tracer, outputs)
     needed = _ancestors(outputs.values(), lambda term: term.arguments)
     shown = needed if roots is None else _ancestors(roots, lambda term: term.arguments)

@@ -100,7 +100,10 @@ class Rewriter:
         for term in pairs:
             made = new[term]
             made.arguments, made.parts = renewed(term.arguments), renewed(term.parts)
-            made.coefficients, made.owner = renewed(term.coefficients), term.owner and new[term.owner]
+            made.coefficients, made.owner = (
+                renewed(term.coefficients),
+                term.owner and new[term.owner],
+            )
         outputs = {variable: new[term] for variable, term in graph.outputs.items()}
         roots = list(renewed(graph.terms)) if pairs else None
         rewritten = finish(self.tracer, outputs, roots)

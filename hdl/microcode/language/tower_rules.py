@@ -22,7 +22,7 @@ def product(field: Extension, a: Coefficients, b: Coefficients, wrap: Symbol) ->
     terms = [(2 * i, each) for i, each in enumerate(diagonal)]
     for i, j in combinations(range(field.degree), 2):
         has_zero = any(each.term.is_zero for each in (a[i], a[j], b[i], b[j]))
-        if trades and not (field.sparse and has_zero):
+        if trades and not has_zero:
             cross = (a[i] + a[j]) * (b[i] + b[j]) - diagonal[i] - diagonal[j]
         else:
             cross = a[i] * b[j] + a[j] * b[i]
@@ -39,15 +39,16 @@ def square(field: Extension, a: Coefficients, wrap: Symbol) -> Coefficients:
         return product(field, a, a, wrap)
     mixed = a[0] * a[1]
     both = (a[0] + a[1]) * (a[0] + wrap * a[1])
-    return [both - (1 + wrap) * mixed if field.over is None else both - mixed - wrap * mixed,
-            2 * mixed]  # fmt: skip
+    if field.over is None:  # the numbers fold, and for u^2 = -1 nothing is left to subtract
+        return [both - (1 + wrap) * mixed, 2 * mixed]
+    return [both - mixed - wrap * mixed, 2 * mixed]
 
 
 def cyclotomic_square(g: Coefficients, xi: Symbol) -> Coefficients:
     """The square of sum g_i w^i, with w^6 = xi, from three squares in the field of s = w^3.
 
-    For A + B w + C w^2 it is (3 A^2 - 2 A') + (3 s C^2 + 2 B') w + (3 B^2 - 2 C') w^2, where a prime
-    marks the conjugate over s.
+    For A + B w + C w^2 it is (3 A^2 - 2 A') + (3 s C^2 + 2 B') w + (3 B^2 - 2 C') w^2, where a
+    prime marks the conjugate over s.
     """
 
     def squared(x: Symbol, y: Symbol) -> tuple[Symbol, Symbol]:

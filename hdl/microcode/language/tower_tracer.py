@@ -26,7 +26,9 @@ class TowerTracer(Tracer):
             return self.term(numbers[0])
         if (key := ("element", field.shape, *numbers)) not in self._known:
             step = len(field.non_residue)
-            below = [self.element(field.over, numbers[i:][:step]) for i in range(0, field.size, step)]
+            below = [
+                self.element(field.over, numbers[i:][:step]) for i in range(0, field.size, step)
+            ]
             name = field.generator if numbers == field.root else name or "xi"
             self._known[key] = self._add(self._fill(Term("element", name=name), field, below))
         return self._known[key]
@@ -42,6 +44,7 @@ class TowerTracer(Tracer):
         return term
 
     def _look_around(self) -> Source | None:
+        """A rule's own local names are not wanted."""
         return self._owner.source if self._owner else super()._look_around()
 
     def _add(self, term: Term) -> Term:
@@ -123,13 +126,15 @@ def _negated(term: Term) -> Term | None:
 
 
 def _common_field(term: Term) -> Extension:
-    """That of the largest argument. Only products and conjugates stay in the cyclotomic subgroup."""
+    """The largest argument's. Only products and conjugates stay in the cyclotomic subgroup."""
     fields = [each.field for each in term.arguments if each.field]
     field = max(fields, key=lambda each: each.size)
     for other in fields:
         if other.shape != field.shape[: len(other.shape)]:
             raise TypeError(f"{other} does not lie in the tower of {field}")
     stays = term.operator in ("mul", "conjugate") and not term.meaning
-    if field.cyclotomic and not (stays and all(a.field and a.field.cyclotomic for a in term.arguments)):
+    if field.cyclotomic and not (
+        stays and all(a.field and a.field.cyclotomic for a in term.arguments)
+    ):
         return field.replace(cyclotomic=False)
     return field

@@ -22,7 +22,8 @@ class Extension:
 
     Give it to a `Routine` in `types`. The formula then uses `+`, `-`, `*` and `**` on whole
     elements, reads a coefficient as `f[1]`, and may take the generator as a parameter. Sage's
-    elements do all of that too. A variable `f` is stored as `f.0`, `f.1` and so on, and over another
+    elements do all of that too. A sparse element, written as `a + b * w**3`, multiplies in fewer
+    products. A variable `f` is stored as `f.0`, `f.1` and so on, and over another
     extension as `f.0.0`, `f.0.1` and so on.
 
     Args:
@@ -31,7 +32,6 @@ class Extension:
         non_residue: An integer, its coefficients in GF(p), or the name of the generator of `over`.
         over: The field below, if that is not GF(p).
         product: "karatsuba" trades products for sums, and "schoolbook" does not.
-        sparse: Where a factor has zero coefficients, use Karatsuba's trade only where it still saves.
         cyclotomic: Square by Granger and Scott's rule, in half the products. This is for a
             quadratic extension of a cubic one by g^2 = v, and only for elements whose order divides
             q^2 - q + 1, where q is the size of the lowest of the three fields. Nothing checks that.
@@ -56,7 +56,6 @@ class Extension:
     non_residue: Numbers
     over: Extension | None
     product: str
-    sparse: bool
     cyclotomic: bool
 
     def __init__(
@@ -67,7 +66,6 @@ class Extension:
         over: Extension | None = None,
         *,
         product: str = "karatsuba",
-        sparse: bool = True,
         cyclotomic: bool = False,
     ) -> None:
         if not isinstance(over, Extension | None):
@@ -83,7 +81,6 @@ class Extension:
             "non_residue": _numbers(non_residue, over),
             "over": over,
             "product": product,
-            "sparse": flag("sparse", sparse),
             "cyclotomic": flag("cyclotomic", cyclotomic),
         }
         for name, value in members.items():
@@ -93,7 +90,7 @@ class Extension:
             raise ValueError("cyclotomic squares need the square root of a cubic field's generator")
 
     def replace(self, **rules: object) -> Extension:
-        """The same field with another `product`, `sparse`, `cyclotomic` or `over`."""
+        """The same field with another `product`, `cyclotomic` or `over`."""
         return replace(self, **rules)  # type: ignore[arg-type]
 
     @property
@@ -163,7 +160,10 @@ def _numbers(value: object, field: Extension | None) -> Numbers:
         if not field or value != field.generator:
             raise ValueError(f"{brief(value)} is not the generator of the field below")
         return field.root
-    given, size = list(value) if isinstance(value, Iterable) else [value], field.size if field else 1
+    given, size = (
+        list(value) if isinstance(value, Iterable) else [value],
+        field.size if field else 1,
+    )
     if len(given) > size:
         raise ValueError(f"an element of that field has {size} coefficients, not {len(given)}")
     return (*(integer("a coefficient", each) for each in given), *[0] * (size - len(given)))

@@ -35,7 +35,9 @@ def _one_result_at_a_time(problem: Problem) -> list[float]:
             rank[index] = max(rank[index], len(rank) - index)
         for producer in problem.producers[index]:
             rank[producer] = max(rank[producer], rank[index])
-    return [each + tail / max(problem.tails) for each, tail in zip(rank, problem.tails, strict=True)]
+    return [
+        each + tail / max(problem.tails) for each, tail in zip(rank, problem.tails, strict=True)
+    ]
 
 
 def _backwards(problem: Problem, schedule: Schedule) -> list[int]:

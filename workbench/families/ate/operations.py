@@ -34,7 +34,9 @@ def operation(family: str, name: str, parameters: Parameters | None) -> Operatio
 
 @lru_cache(maxsize=8)
 def _pairing(curve: AteParameters) -> Pairing:
-    return Pairing(PairingCurve(curve.z, curve.p, curve.r, curve.b, curve.beta, curve.xi, curve.twist))
+    return Pairing(
+        PairingCurve(curve.z, curve.p, curve.r, curve.b, curve.beta, curve.xi, curve.twist)
+    )
 
 
 class _InTheTower(Operation):
@@ -72,7 +74,9 @@ class AtePairing(_InTheTower):
         return [curve(self._coordinates(inputs, name)) for name, curve in self._curves.items()]
 
     def _fields(self, P: Point, Q: Point) -> Values:
-        numbers = (n for point in (P, Q) for axis in (0, 1) for n in self.pairing.numbers(point[axis]))
+        numbers = (
+            n for point in (P, Q) for axis in (0, 1) for n in self.pairing.numbers(point[axis])
+        )
         return dict(zip(POINTS, numbers, strict=True))
 
     def invalid(self, inputs: Values) -> str | None:

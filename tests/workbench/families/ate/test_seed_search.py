@@ -59,8 +59,9 @@ def test_the_file_keeps_its_members(tmp_path):
     assert parameter_files.load(tmp_path / "old.json") == ate.derive("bls12", -2).parameters()
 
 
-def test_vectors_says_that_there_is_no_core(tmp_path):
+def test_a_stored_file_gives_vectors(tmp_path):
     (tmp_path / "mine.json").write_text(STORED)
-    status, _, error = cli("vectors", tmp_path / "mine.json", "-o", tmp_path / "cases.json")
-    assert status and "bls12 has no core" in error
-    assert not (tmp_path / "cases.json").exists()
+    assert (
+        cli("vectors", tmp_path / "mine.json", "--count", 1, "-o", tmp_path / "cases.json")[0] == 0
+    )
+    assert json.loads((tmp_path / "cases.json").read_text())["operation"] == "bls12"
