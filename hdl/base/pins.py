@@ -117,6 +117,17 @@ class Netlist:
             text: str = verilog.convert_fragment(self._design, name=self.module, emit_src=False)[0]
         return text
 
+    def component(self, path: str) -> tuple[str, dict[str, str]]:
+        """The Verilog's names for the component at `path`, and for each port that it uses."""
+        for fragment, info in self._design.fragments.items():
+            if ".".join(info.name[1:]).removeprefix(f"{_INNER}.") == path:
+                component = fragment.origins[0]
+                ports = {name: getattr(component, name) for name in component.signature.members}
+                names = info.signal_names
+                used = {n: p for n, p in ports.items() if isinstance(p, Signal) and p in names}
+                return ".".join(info.name), {name: names[port] for name, port in used.items()}
+        return "", {}
+
     def width(self, path: str) -> int:
         if path in self.memories:
             return int(Shape.cast(self.memories[path].shape).width)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from curvescope.hdl.base.design import Entry, Parameters
+from curvescope.hdl.base.design import Design, Entry, Parameters
 from curvescope.hdl.base.generated import Store
 from curvescope.hdl.base.pins import Netlist
 from curvescope.reference.auditing.check import Check
@@ -17,6 +17,8 @@ from .published import Paper, Published
 from .rare_path import Built, RarePath
 from .search.method import Search
 
+#: For each statement about a core's routines, the function that writes it on a blackboard.
+Laws = Mapping[str, Callable[..., None]]
 #: Files give names in any letter case, a dot marks a unit, and a colon a user's file.
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]*")
 
@@ -124,6 +126,8 @@ class Family:
         rare_paths: Gives the paths in a core that an operation's constructed cases are meant to
             reach. By default they are those of its units.
         claims: Gives the claims that `evidence.claims` lists for it, by name.
+        laws: Gives what the routines of a design claim, for `curvescope prove`. It takes the
+            design and its parameter set, or `None` for the standard one.
         standard_curves: For each curve that published files name, a `StandardCurve`, or just the
             name of the operation that multiplies on it. Of a tuple, the first is preferred.
         searches: Its searches for parameter sets, by the names that `--family` takes.
@@ -164,6 +168,7 @@ class Family:
     published: Mapping[str, Published] = field(default_factory=dict)
     figures: Callable[[], Figures] = Figures
     position: int = 100
+    laws: Callable[[Design, Parameters | None], Laws] | None = None
 
     def __post_init__(self) -> None:
         for name, entry in self.cores.items():

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import partial
 
-from curvescope.hdl.base.design import Parameters
+from curvescope.hdl.base.design import Design, Parameters
 from curvescope.hdl.families.binary import CORES
 from curvescope.hdl.families.binary.core import OPERATION
 from curvescope.hdl.families.binary.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Operation, StandardCurve
-from curvescope.workbench.runtime.family import Audit
+from curvescope.workbench.runtime.family import Laws, Audit
 from curvescope.workbench.runtime.standard_curves import key
 
 from .rare_paths import paths
@@ -41,11 +41,18 @@ def _checks(values: Parameters, seconds: int) -> Iterable[Check]:
     return checks(values, seconds)
 
 
+def _laws(design: Design, parameters: Parameters | None) -> Laws:
+    from .laws import laws
+
+    return laws(design, parameters)
+
+
 FAMILY = Family(
     name="binary",
     cores=CORES,
     operation=_operation,
     store=STORE,
+    laws=_laws,
     parameter_sets=_parameter_sets,
     audit=Audit(_checks),
     rare_paths=paths,

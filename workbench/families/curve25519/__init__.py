@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from functools import partial
 
-from curvescope.hdl.base.design import Parameters
+from curvescope.hdl.base.design import Design, Parameters
 from curvescope.hdl.families.curve25519 import CORES
 from curvescope.hdl.families.curve25519.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Figures, Operation, StandardCurve
-from curvescope.workbench.runtime.family import Audit
+from curvescope.workbench.runtime.family import Laws, Audit
 
 from . import claims
 from .published import PAPER, PUBLISHED
@@ -41,11 +41,18 @@ def _checks(values: Parameters, seconds: int) -> Iterable[Check]:
     return checks(values, seconds)
 
 
+def _laws(design: Design, parameters: Parameters | None) -> Laws:
+    from .laws import laws
+
+    return laws(design, parameters)
+
+
 FAMILY = Family(
     name="curve25519",
     cores=CORES,
     operation=_operation,
     store=STORE,
+    laws=_laws,
     parameter_sets=_parameter_sets,
     audit=Audit(_checks, {"Ed25519": partial(STORE.parameters, "25519")}),
     rare_paths=paths,

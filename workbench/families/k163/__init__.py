@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from curvescope.hdl.base.design import Parameters
+from curvescope.hdl.base.design import Design, Parameters
 from curvescope.hdl.families.k163 import CORES
 from curvescope.hdl.families.k163.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Operation, StandardCurve
-from curvescope.workbench.runtime.family import Audit
+from curvescope.workbench.runtime.family import Laws, Audit
 from curvescope.workbench.runtime.search import Method, Search
 
 from .figures import FIGURES, MEASURED_DIGIT_SIZES
@@ -41,11 +41,18 @@ def _checks(values: Parameters, seconds: int) -> Iterable[Check]:
     return checks(values, seconds)
 
 
+def _laws(design: Design, parameters: Parameters | None) -> Laws:
+    from .laws import laws
+
+    return laws(design, parameters)
+
+
 FAMILY = Family(
     name="k163",
     cores=CORES,
     operation=_operation,
     store=STORE,
+    laws=_laws,
     parameter_sets=_parameter_sets,
     audit=Audit(_checks),
     rare_paths=paths,

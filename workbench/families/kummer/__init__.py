@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import partial
 
-from curvescope.hdl.base.design import Parameters
+from curvescope.hdl.base.design import Design, Parameters
 from curvescope.hdl.families.kummer import CORES
 from curvescope.hdl.families.kummer.data import STORE
 from curvescope.hdl.families.kummer.parameters import STANDARD
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Figures, Operation
-from curvescope.workbench.runtime.family import Audit
+from curvescope.workbench.runtime.family import Laws, Audit
 from curvescope.workbench.runtime.search import Method, Option, Search
 
 from . import claims, explore_command
@@ -56,11 +56,18 @@ def _checks(values: Parameters, seconds: int) -> Iterable[Check]:
     return checks(values, seconds)
 
 
+def _laws(design: Design, parameters: Parameters | None) -> Laws:
+    from .laws import laws
+
+    return laws(design, parameters)
+
+
 FAMILY = Family(
     name="kummer",
     cores=CORES,
     operation=_operation,
     store=STORE,
+    laws=_laws,
     parameter_sets=_parameter_sets,
     audit=Audit(_checks, {"Gaudry-Schost": partial(STORE.parameters, STANDARD)}),
     rare_paths=paths,

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
-from curvescope.hdl.base.design import Parameters
+from curvescope.hdl.base.design import Design, Parameters
 from curvescope.hdl.families.lecture import CORES
 from curvescope.hdl.families.lecture.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.results import comparisons
 from curvescope.workbench.runtime import Family, Figures, Operation
-from curvescope.workbench.runtime.family import Audit
+from curvescope.workbench.runtime.family import Laws, Audit
 
 from . import claims
 from .rare_paths import paths
@@ -34,11 +34,18 @@ def _checks(values: Parameters, seconds: int) -> Iterable[Check]:
     return checks(values, seconds)
 
 
+def _laws(design: Design, parameters: Parameters | None) -> Laws:
+    from .laws import laws
+
+    return laws(design, parameters)
+
+
 FAMILY = Family(
     name="lecture",
     cores=CORES,
     operation=_operation,
     store=STORE,
+    laws=_laws,
     parameter_sets=_parameter_sets,
     audit=Audit(_checks),
     rare_paths=paths,

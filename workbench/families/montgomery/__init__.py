@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from functools import partial
 
-from curvescope.hdl.base.design import Parameters
+from curvescope.hdl.base.design import Design, Parameters
 from curvescope.hdl.families.montgomery import CORES
 from curvescope.hdl.families.montgomery.cores import INSTANCE, OPERATION
 from curvescope.hdl.families.montgomery.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.results.tiled_cores import instances
 from curvescope.workbench.runtime import Family, Figures, Operation, StandardCurve
-from curvescope.workbench.runtime.family import Audit
+from curvescope.workbench.runtime.family import Laws, Audit
 from curvescope.workbench.runtime.search import Method, Option, Search
 
 from .rare_paths import paths
@@ -46,11 +46,18 @@ def _checks(values: Parameters, seconds: int) -> Iterable[Check]:
     return checks(values, seconds)
 
 
+def _laws(design: Design, parameters: Parameters | None) -> Laws:
+    from .laws import laws
+
+    return laws(design, parameters)
+
+
 FAMILY = Family(
     name="montgomery",
     cores=CORES,
     operation=_operation,
     store=STORE,
+    laws=_laws,
     parameter_sets=_parameter_sets,
     audit=Audit(_checks),
     rare_paths=paths,

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import partial
 
-from curvescope.hdl.base.design import Parameters
+from curvescope.hdl.base.design import Design, Parameters
 from curvescope.hdl.families.tate import CORES
 from curvescope.hdl.families.tate.data import STORE
 from curvescope.hdl.families.tate.parameters import NAMED
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Figures, Operation
-from curvescope.workbench.runtime.family import Audit
+from curvescope.workbench.runtime.family import Laws, Audit
 
 from . import audit_command, claims
 from .published import PAPER, PUBLISHED, RECORDS
@@ -43,11 +43,18 @@ def _checks(values: Parameters, seconds: int) -> Iterable[Check]:
     return checks(values, seconds)
 
 
+def _laws(design: Design, parameters: Parameters | None) -> Laws:
+    from .laws import laws
+
+    return laws(design, parameters)
+
+
 FAMILY = Family(
     name="tate",
     cores=CORES,
     operation=_operation,
     store=STORE,
+    laws=_laws,
     parameter_sets=_parameter_sets,
     audit=Audit(
         _checks, {name: partial(STORE.parameters, name) for name in NAMED}, audit_command.main

@@ -1,0 +1,1 @@
+"""Proofs about arithmetic gateware, on the netlist that Yosys reads from its Verilog."""

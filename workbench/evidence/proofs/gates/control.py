@@ -1,0 +1,150 @@
+"""Every state that a unit's control can reach, whatever operations it is given and whenever.
+
+Control is all that does not depend on the operands. With it known, one operation can be followed on
+symbols. A control signal that differs between the states is taken as unknown, and so are all other
+operations' values. So a proof holds for any traffic before the operation, and any behind it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from operator import and_, or_
+from typing import NamedTuple
+
+from ..report import NotProved
+from ..timing import Occupancy
+from .circuit import UNKNOWN, Bits, Circuit
+from .logic import Evaluation, Lanes, transposed
+from .reading import Hardware
+from .unrolling import Unroller
+
+MOST_STATES = 300_000
+
+
+class Move(NamedTuple):
+    """What may happen in a cycle: a value for each control input, and what that occupies."""
+
+    inputs: Mapping[int, int]
+    occupancy: Occupancy
+
+
+class _Edge(NamedTuple):
+    target: int
+    #: The control signals that the data path reads, one in each bit.
+    signals: int
+
+
+class Control:
+    """The first of the `moves` starts nothing. The unit begins after one cycle of `reset`."""
+
+    def __init__(
+        self,
+        hardware: Hardware,
+        unroller: Unroller,
+        result: Bits,
+        moves: Sequence[Move],
+        reset: Mapping[int, int],
+    ) -> None:
+        self._hardware, self._moves = hardware, moves
+        registers = self._registers_behind(result)
+        wanted = [(0, [hardware.next[node] for node in registers])]
+        (first,) = unroller.run(Circuit(), [{**hardware.initial, **reset}], wanted)
+        initial = {node: bit for node, bit in zip(registers, first, strict=True) if bit < UNKNOWN}
+        self._classify(result, registers, initial)
+        self._explore(sum(initial[node] << index for index, node in enumerate(self._registers)))
+
+    def _registers_behind(self, bits: Iterable[int]) -> list[int]:
+        found: set[int] = set()
+        circuit, following, pending = self._hardware.circuit, self._hardware.next, list(bits)
+        seen: set[int] = set()
+        while pending:
+            node = pending.pop() >> 1
+            if node in following and node not in found:
+                found.add(node)
+                pending.append(following[node])
+            elif circuit.owners[node] not in seen:
+                seen.add(circuit.owners[node])
+                pending.extend(circuit.nodes[node].inputs)
+        return sorted(found)
+
+    def _classify(self, result: Bits, registers: list[int], initial: Mapping[int, int]) -> None:
+        circuit, following = self._hardware.circuit, self._hardware.next
+        order, starts = circuit.cone([*result, *(following[node] for node in registers)])
+
+        def key(bit: int) -> int:
+            return bit >> 1 if circuit.nodes[bit >> 1].kind == "input" else circuit.owners[bit >> 1]
+
+        readers: dict[int, list[int]] = defaultdict(list)
+        for node in order:
+            for source in set(map(key, circuit.nodes[node].inputs)):
+                readers[source].append(node)
+        for node in registers:
+            readers[key(following[node])].append(node)
+        pending = [n for n in starts if n not in initial and n not in self._moves[0].inputs]
+        data = set(pending)
+        while pending:
+            pending += (new := [node for node in readers[pending.pop()] if node not in data])
+            data.update(new)
+        self._registers = [node for node in registers if node not in data]
+        self._order = [node for node in order if node not in data]
+        read = [*result, *(following[node] for node in registers if node in data)]
+        read += [bit for node in order if node in data for bit in circuit.nodes[node].inputs]
+        self._signals = sorted({bit >> 1 for bit in read if bit > 1 and key(bit) not in data})
+
+    def _explore(self, first: int) -> None:
+        self.states = [(first, Occupancy())]
+        numbers = {self.states[0]: 0}
+        #: For each state, where each move that is allowed leads.
+        self._edges: list[dict[int, _Edge]] = []
+        while len(self._edges) < len(self.states):
+            if len(self.states) > MOST_STATES:
+                raise NotProved(f"its control has more than the limit of {MOST_STATES:,} states")
+            fresh = range(len(self._edges), len(self.states))
+            self._edges += [{} for _ in fresh]
+            for index, move in enumerate(self._moves):
+                able = [state for state in fresh if not self.states[state][1].meets(move.occupancy)]
+                for state, (registers, signals) in zip(able, self._step(able, move), strict=True):
+                    reached = registers, self.states[state][1].joined(move.occupancy).later(1)
+                    if reached not in numbers:
+                        numbers[reached] = len(self.states)
+                        self.states.append(reached)
+                    self._edges[state][index] = _Edge(numbers[reached], signals)
+
+    def _step(self, states: list[int], move: Move) -> Iterable[tuple[int, int]]:
+        lanes = Lanes(len(states))
+        held = transposed([self.states[state][0] for state in states], len(self._registers))
+        given = dict(zip(self._registers, held, strict=True))
+        given |= {node: value * lanes.true for node, value in move.inputs.items()}
+        values = Evaluation(self._hardware.circuit, lanes, self._order, given)
+        following = values.of([self._hardware.next[node] for node in self._registers])
+        signals = values.of([2 * node for node in self._signals])
+        return zip(lanes.numbers(following), lanes.numbers(signals), strict=True)
+
+    def groups(self, cycles: int) -> list[list[int]]:
+        """The states, by what they leave for good after some idle cycles, such as whose turn it is."""
+        idle = [edges[0].target for edges in self._edges]
+        ends = list(range(len(idle)))
+        for _ in range(cycles):
+            ends = [idle[state] for state in ends]
+        moving = reduce(or_, (self.states[end][0] ^ self.states[idle[end]][0] for end in set(ends)))
+        groups = defaultdict(list)
+        for state, end in enumerate(ends):
+            groups[self.states[end][0] & ~moving].append(state)
+        return list(groups.values())
+
+    def signals(self, states: Iterable[int], move: int, cycles: int) -> list[dict[int, int]]:
+        """The control signals in each cycle, if `move` is made in any of `states` that allows it."""
+        edges = [self._edges[state][move] for state in states if move in self._edges[state]]
+        known = []
+        while edges and len(known) < cycles:
+            seen = {edge.signals for edge in edges}
+            always, ever = reduce(and_, seen), reduce(or_, seen)
+            known.append(
+                {
+                    node: UNKNOWN if (always ^ ever) >> index & 1 else always >> index & 1
+                    for index, node in enumerate(self._signals)
+                }
+            )
+            reached = {edge.target for edge in edges}
+            edges = [edge for state in reached for edge in self._edges[state].values()]
+        return known

@@ -1,0 +1,143 @@
+"""From Verilog, through Yosys, to the circuit of one clock cycle. Only dead logic is removed."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from curvescope.workbench.support import tools
+
+from ..report import NotProved
+from .cells import Cell
+from .circuit import UNKNOWN, Circuit
+
+_SCRIPT = (
+    # Simulators pass over these attributes, so they must not shape the netlist.
+    "setattr -unset parallel_case -unset full_case",
+    "proc -norom; opt_muxtree",
+    # Yosys itself makes a memory's address x while nothing is written.
+    "opt_expr -mux_undef w:*$memwr$*_ADDR* %a %ci1 c:$procmux* %i",
+    "flatten; memory_collect; memory_map; async2sync; dffunmap; write_json top.json",
+)
+_MODULE = re.compile(r"^module \\?([^\s(]+).*?^endmodule\n", re.MULTILINE | re.DOTALL)
+
+
+class Hardware:
+    """Ports and registers are the inputs of `circuit`, and `next` says what each register takes."""
+
+    def __init__(self, module: Mapping[str, Any], clock: str | None) -> None:
+        self.circuit = Circuit()
+        self.next: dict[int, int] = {}
+        #: What each register holds at power-up.
+        self.initial: dict[int, int] = {}
+        self._nets: dict[int, int] = {}
+        self._wires, ports = module["netnames"], module["ports"]
+        self.input_nodes: set[int] = set()
+        self.ports = list(ports)
+        inputs = [name for name, port in ports.items() if port["direction"] != "output"]
+        for name in inputs:
+            nets = ports[name]["bits"]
+            self._drive(nets, bits := self.circuit.input(2 ** len(nets) - 1, name))
+            self.input_nodes |= {bit >> 1 for bit in bits}
+        cells = [cell for cell in module["cells"].values() if cell["type"] != "$scopeinfo"]
+        registers = [cell for cell in cells if cell["type"] == "$dff"]
+        for cell in registers:
+            pins = cell["connections"]
+            rising = int(cell["parameters"]["CLK_POLARITY"], 2)
+            if not rising or clock not in ports or pins["CLK"] != ports[clock]["bits"]:
+                raise NotProved("a register does not take the rising edge of the one clock")
+            self._drive(pins["Q"], self.circuit.input(2 ** len(pins["Q"]) - 1))
+        self._add_logic([cell for cell in cells if cell["type"] != "$dff"])
+        first_values = {
+            net: int(value)
+            for wire in self._wires.values()
+            for net, value in zip(wire["bits"], wire["attributes"].get("init", "")[::-1], strict=False)
+            if value in "01"
+        }
+        for pins in (cell["connections"] for cell in registers):
+            for net, taken in zip(pins["Q"], self._literals(pins["D"]), strict=True):
+                self.next[self._nets[net] >> 1] = taken
+                self.initial[self._nets[net] >> 1] = first_values.get(net, UNKNOWN)
+        self._read: dict[str, list[int]] = {}
+        self.output_bits = {
+            bit for name in ports.keys() - {*inputs} for bit in self.wire(name)
+        }
+
+    def has(self, name: str) -> bool:
+        return name in self._wires
+
+    def wire(self, name: str) -> list[int]:
+        if not self.has(name):
+            raise NotProved(f"the netlist has no signal {name!r}")
+        if name not in self._read:
+            self._read[name] = self._literals(self._wires[name]["bits"])
+        return self._read[name]
+
+    def _undefined(self) -> int:
+        return self.circuit.input(1)[0]
+
+    def _literals(self, nets: Sequence[int | str]) -> list[int]:
+        known: Mapping[int | str, int] = self._nets  # type: ignore[assignment]
+        return [
+            known[net] if net in known else int(net) if net in ("0", "1") else self._undefined()
+            for net in nets
+        ]
+
+    def _drive(self, nets: Sequence[int], bits: Sequence[int]) -> None:
+        for net, bit in zip(nets, bits, strict=True):
+            if net in self._nets or isinstance(net, str):
+                raise NotProved("a signal has two drivers")
+            self._nets[net] = bit
+
+    def _add_logic(self, cells: list[Any]) -> None:
+        if odd := [cell["type"] for cell in cells if "Y" not in cell["connections"]]:
+            raise NotProved(f"the cell {odd[0]} is not covered")
+        inputs = [{p: nets for p, nets in c["connections"].items() if p != "Y"} for c in cells]
+        drivers = {net: i for i, cell in enumerate(cells) for net in cell["connections"]["Y"]}
+        needs = {
+            index: {drivers[net] for nets in ports.values() for net in nets if net in drivers}
+            for index, ports in enumerate(inputs)
+        }
+        try:
+            order = list(TopologicalSorter(needs).static_order())
+        except CycleError:
+            raise NotProved("a signal depends on itself, or on its own other bits") from None
+        for index in order:
+            cell = cells[index]
+            sizes = {n: int(v, 2) for n, v in cell["parameters"].items() if not v.strip("01")}
+            ports = {port: self._literals(nets) for port, nets in inputs[index].items()}
+            lines = re.findall(r"([^/|:]+):(\d+)\.", cell["attributes"].get("src", ""))
+            origin = "{}, line {}".format(*lines[0]) if lines else "no line"
+            bits = Cell(self.circuit, sizes, ports, origin, self._undefined).output(cell["type"])
+            self._drive(cell["connections"]["Y"], bits)
+
+
+def read(commands: Sequence[str], files: Mapping[str, str | Path], clock: str | None) -> Hardware:
+    """`commands` read the design and choose its top module, in a folder that holds `files`."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        for file, content in files.items():
+            (folder / file).parent.mkdir(exist_ok=True)
+            if isinstance(content, Path):
+                (folder / file).symlink_to(content.absolute())
+            else:
+                (folder / file).write_text(content)
+        (folder / "script.ys").write_text("\n".join([*commands, *_SCRIPT]))
+        tools.run("yosys", ["-q", "-s", "script.ys"], folder)
+        modules = json.loads((folder / "top.json").read_text())["modules"].values()
+    return Hardware(next(each for each in modules if "top" in each["attributes"]), clock)
+
+
+def modules_below(verilog: str, name: str) -> str:
+    """The text of a module and of all inside it. The rest is blank, so lines keep their numbers."""
+    parts, end = [], 0
+    for found in _MODULE.finditer(verilog):
+        if found[1] == name or found[1].startswith(f"{name}."):
+            parts += ["\n" * verilog.count("\n", end, found.start()), found[0]]
+            end = found.end()
+    if not parts:
+        raise NotProved(f"the Verilog has no module {name}")
+    return "".join(parts)

@@ -1,0 +1,180 @@
+"""The third link: each unit in the exported Verilog performs each operation that it is given."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+
+from curvescope.hdl.base.design import Command, Field
+from curvescope.hdl.base.integers import readable
+from curvescope.hdl.base.pins import Netlist
+from curvescope.hdl.microcode import Machine, Unit
+from curvescope.hdl.microcode.backend.bounds import Bound, Bounds
+from curvescope.hdl.microcode.language.graph import Term
+from curvescope.hdl.units.barrett import BarrettMultiplier
+from curvescope.workbench.runtime.core import Core
+
+from .gates.barrett import BarrettOutline
+from .gates.bench import Bench, Ports, Start
+from .gates.reading import Hardware, modules_below, read
+from .gates.specification import Specification
+from .report import Finding, NotProved, attempt, failure
+from .rom_run import Rom
+from .symbols import Symbols
+from .timing import Occupancy
+
+#: What is asked of an operation, and with which digit, if it takes one.
+Demand = tuple[Specification, int | None]
+
+
+class _ReducedBounds(Bounds):
+    """For a machine that follows no bounds, whose host must send field elements."""
+
+    def _request(self, command: Command) -> dict[str, int]:
+        return dict.fromkeys(super()._request(command), self._datapath.field.size - 1)
+
+    def _answer(self, state: Mapping[str, int] | None) -> None:
+        if not self._datapath.is_redundant:
+            super()._answer(state)
+
+
+def unit_findings(core: Core) -> Iterator[Finding]:
+    design = core.design
+    for path, machine in design.machines.items():
+        try:
+            demands, rom = _demands(machine), Rom(machine)
+        except NotProved as error:
+            yield failure("units", f"the units of {path or 'the machine'} are right", error)
+            continue
+        for name, unit in zip(machine.datapath.names, machine.datapath.units, strict=True):
+            codes = {row[f"{name}_operation"] for row in rom.rows if row[f"{name}_start"]}
+            used = [op for code, op in enumerate(unit.operations) if code in codes]
+            where = f"{path}.{name}".lstrip(".")
+            asked = {operation: demands[operation] for operation in used}
+            yield from findings_of(unit, core.netlist, where, machine.datapath.words, asked)
+    for loop in design.loops.values():
+        products = (each for step in loop.steps for each in step.holds.values() if each.unit)
+        for held in dict.fromkeys(products):
+            where, field = f"{loop.path}.{held.unit}", Field(loop.modulus, loop.binary)
+            port = held.signal.removeprefix(f"{held.unit}.")
+            prove = partial(_wired_multiplier, core, where, port, held.after, field)
+            yield attempt("units", f"{where} multiplies, unless it is cleared", prove)
+
+
+def bench_of(
+    netlist: Netlist, path: str, starts: Mapping[str, Start], words: int = 1, result: str = "result"
+) -> Bench:
+    """The component at `path`, read from the very text that is exported."""
+    (module, names), file = netlist.component(path), f"{netlist.module}.v"
+    if result not in names:
+        raise NotProved(f"the Verilog has no component {path!r} with the port {result}")
+    text = modules_below(netlist.verilog, module)
+    hardware = read([f"read_verilog {file}", "hierarchy -check -auto-top"], {file: text}, "clk")
+
+    def port(name: str) -> list[int]:
+        return hardware.wire(names[name]) if name in names else []
+
+    reset = hardware.wire("rst") if "rst" in hardware.ports else []
+    ports = Ports(
+        a=port("a"),
+        b=port("b"),
+        result=port(result),
+        start=port("start"),
+        operation=port("operation"),
+        digit=port("digit"),
+        held=[(reset, 0), (port("clear"), 0)],
+        reset=[(reset, 1)],
+        words=words,
+    )
+    return Bench(hardware, ports, starts)
+
+
+def findings_of(
+    unit: Unit,
+    netlist: Netlist,
+    where: str,
+    words: int,
+    demands: Mapping[str, list[Demand]],
+) -> Iterator[Finding]:
+    if not demands:
+        return
+    starts = {
+        name: Start(unit.latency_of(name), Occupancy.of(unit, name, words), unit.operations.index(name))
+        for name in demands
+    }
+    try:
+        bench = bench_of(netlist, where, starts, words)
+    except NotProved as error:
+        yield failure("units", f"{where} performs {', '.join(demands)}", error)
+        return
+    outline = BarrettOutline(unit) if isinstance(unit, BarrettMultiplier) else None
+
+    def prove(operation: str) -> str:
+        methods = (bench.prove(operation, *demand, outline) for demand in demands[operation])
+        states = len(bench.control.states)
+        return f"by {' and '.join(dict.fromkeys(methods))}; states of its control: {states:,}"
+
+    for operation, asked in demands.items():
+        limit = Bound(asked[0][0].field, 1, max(max(each.operands) for each, _ in asked)).size
+        statement = f"{where} performs {operation}, on operands {limit}"
+        yield attempt("units", statement, partial(prove, operation))
+
+
+def _wired_multiplier(core: Core, path: str, result: str, cycles: int, field: Field) -> str:
+    start, largest = Start(cycles, Occupancy(2**cycles - 1)), field.size - 1
+    bench = bench_of(core.netlist, path, {"mul": start}, result=result)
+    product = Specification(field, (largest, largest), largest, (((1, 1), 1),))
+    return f"by {bench.prove('mul', product)}"
+
+
+def _demands(machine: Machine) -> dict[str, list[Demand]]:
+    """For each operation, all that the program relies on: its meaning, and its result's bound."""
+    datapath = machine.datapath
+    if datapath.signed:
+        raise NotProved("units on signed words are not covered")
+    try:
+        largest = machine.largest if machine.bounded else _ReducedBounds(machine).largest
+    except ValueError as error:
+        raise NotProved(f"the operands were not shown to be in range: {error}") from None
+    symbols, found = Symbols(machine), defaultdict[str, dict[Demand, None]](dict)
+    terms = (term for routine in machine.routines.values() for term in routine.graph.operations)
+    kinds = {
+        (term.operator, term.meaning, *(largest[each] for each in (term, *term.operands))): term
+        for term in terms
+        if term in largest
+    }
+    for term in kinds.values():
+        bounds = tuple(largest[each] for each in term.operands)
+        takes_digit = machine.recoder and len(term.operands) < len(term.arguments)
+        for digit in range(2**machine.recoder.digit_bits) if machine.recoder and takes_digit else [None]:
+            polynomial = _polynomial(symbols, term, digit or 0)
+            found[term.operator][Specification(datapath.field, bounds, largest[term], polynomial), digit] = None
+    return defaultdict(list, {name: _hardest(list(each)) for name, each in found.items()})
+
+
+def _hardest(demands: list[Demand]) -> list[Demand]:
+    """Without those that another implies."""
+
+    def implies(one: Demand, other: Demand) -> bool:
+        (strong, digit), (weak, same) = one, other
+        alike = (strong.polynomial, digit) == (weak.polynomial, same) and one != other
+        wider = all(x >= y for x, y in zip(strong.operands, weak.operands, strict=True))
+        return alike and wider and strong.largest <= weak.largest
+
+    return [each for each in demands if not any(implies(other, each) for other in demands)]
+
+
+def _polynomial(symbols: Symbols, term: Term, digit: int) -> tuple[tuple[tuple[int, ...], int], ...]:
+    """The term's meaning on stored words, each of which stands for itself over the factor."""
+    datapath, names = symbols.machine.datapath, "ab"[: len(term.operands)]
+    field, terms = datapath.field, []
+    meaning = symbols.operation(term, [symbols.variable(name) for name in names], digit)
+    for monomial, element in meaning.expanded().items():
+        exponents = tuple(dict(monomial).get(name, 0) for name in names)
+        if sum(exponents) != sum(each for _, each in monomial):
+            raise NotProved(f"{term.operator!r} is no polynomial in its operands")
+        coefficient = int(element.to_integer() if field.binary else element)
+        if not field.binary:
+            coefficient *= pow(datapath.factor, 1 - sum(exponents), field.modulus)
+            coefficient = min(coefficient % field.modulus, coefficient % -field.modulus, key=abs)
+        terms.append((exponents, coefficient))
+    return tuple(sorted(terms))
