@@ -48,7 +48,9 @@ def main(options: Namespace) -> int:
     is_rtl = is_field_operation(options.core) and not user_code.is_reference(options.core)
     for name in _FOR_CORES if is_rtl else _FOR_RTL:
         if vars(options)[name] is not None:
-            raise ValueError(f"--{name} goes with {'a core' if is_rtl else 'field.mul and its kin'}")
+            raise ValueError(
+                f"--{name} goes with {'a core' if is_rtl else 'field.mul and its kin'}"
+            )
     if options.simulator:
         raise ValueError("a proof needs no --simulator")
     chain = _prove_rtl(options) if is_rtl else _prove_core(options)

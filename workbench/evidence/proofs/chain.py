@@ -63,13 +63,17 @@ def prove(core: CoreLike, *, laws: Laws | None = None, links: Iterable[str] = LI
     subject, asked = made(core), tuple(link for link in LINKS if link in chosen)
     findings: list[Finding] = []
     assumptions = [each for link in asked for each in _ASSUMED[link]]
-    assumptions += [f"The link {link!r}, which was not asked for." for link in LINKS if link not in asked]
+    assumptions += [
+        f"The link {link!r}, which was not asked for." for link in LINKS if link not in asked
+    ]
     if not subject.design.machines:
         cause = "it has no machine, so it has no routines, no ROM and no declared units"
         findings = [Finding(link, "the core is right", "not proved", cause) for link in asked]
         return Chain(subject.name, asked, tuple(findings), ())
     if "formulas" in asked:
-        findings, unclaimed = _law_findings(subject, _family_laws(subject) if laws is None else laws)
+        findings, unclaimed = _law_findings(
+            subject, _family_laws(subject) if laws is None else laws
+        )
         if unclaimed:
             assumptions.insert(0, f"These routines claim no law: {'; '.join(unclaimed)}.")
     if "rom" in asked:

@@ -101,7 +101,9 @@ class Blackboard:
     def expect(self, variables: str, values: Values) -> None:
         """The variables hold these values; if they are scaled, times any factor but 0."""
         names = variables.split()
-        wanted = [self._element(v) for v in (values.values if isinstance(values, Scaled) else values)]
+        wanted = [
+            self._element(v) for v in (values.values if isinstance(values, Scaled) else values)
+        ]
         self._note(f for value in wanted for f, exponent in value.factors.items() if exponent < 0)
         if isinstance(values, Scaled):
             # A coordinate that is always 1 shows the factor best.

@@ -179,5 +179,7 @@ class Rational:
         return bool(self)
 
 
-def evaluated(terms: Iterable[tuple[Monomial, Element]], value: Callable[[str], Element]) -> Element:
+def evaluated(
+    terms: Iterable[tuple[Monomial, Element]], value: Callable[[str], Element]
+) -> Element:
     return sum(prod((value(name) ** e for name, e in m), start=c) for m, c in terms)

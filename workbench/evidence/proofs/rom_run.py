@@ -251,7 +251,9 @@ class RomRun:
             if addresses[0] >= len(self._rom.lookups):
                 return None
             addresses = self._rom.lookups[addresses[0]]
-        words = [self._ram[a] if a < len(self._ram) and a not in written else None for a in addresses]
+        words = [
+            self._ram[a] if a < len(self._ram) and a not in written else None for a in addresses
+        ]
         if not indirect or words[0] is None:
             return words[0]
         entries = (word[0] if word and word[1] == words[0][1] else None for word in words)

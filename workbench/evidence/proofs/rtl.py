@@ -86,7 +86,10 @@ def prove_rtl(
             raise NotProved(f"only a fixed latency of up to {MOST_LATENCY:,} cycles is covered")
         if wiring.controls.keys() & {"refused", "infinity"}:
             raise NotProved("the pins refused and infinity are not covered")
-        hardware, start = _read(sources, wiring), Start(wiring.latency, Occupancy(2**wiring.interval - 1))
+        hardware, start = (
+            _read(sources, wiring),
+            Start(wiring.latency, Occupancy(2**wiring.interval - 1)),
+        )
         bench = Bench(hardware, _ports(hardware, wiring), {operation: start})
         specification = Specification(field, (largest, largest), largest, polynomial)
         return f"by {bench.prove(operation, specification)}"

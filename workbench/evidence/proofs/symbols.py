@@ -65,7 +65,9 @@ class Symbols:
                     arguments[name] = read(select(digit, place.variables, place.bit))
                 case Lookup():
                     entries = place.variables
-                    arguments[name] = read(entries[digit * (len(entries) > 1)]) if entries else digit
+                    arguments[name] = (
+                        read(entries[digit * (len(entries) > 1)]) if entries else digit
+                    )
                 case _:
                     arguments[name] = read(place)
         given = applied(routine.formula, **arguments)
@@ -88,7 +90,7 @@ def applied(function: Callable[..., Element], /, *values: Element, **named: Elem
 
 
 def digits_of(routine: Routine, machine: Machine) -> range:
-    """The digits that a routine can meet: those of the recoder that its look-ups have entries for."""
+    """The digits that a routine can meet: the recoder's, if its look-ups have such entries."""
     if not machine.recoder or all(isinstance(each, str) for each in routine.reads.values()):
         return range(1)
     tables = (each for each in routine.reads.values() if isinstance(each, Lookup))

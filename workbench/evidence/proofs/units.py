@@ -1,21 +1,22 @@
 """The third link: each unit in the exported Verilog performs each operation that it is given."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
 from curvescope.hdl.base.design import Command, Field
-from curvescope.hdl.base.integers import readable
 from curvescope.hdl.base.pins import Netlist
 from curvescope.hdl.microcode import Machine, Unit
 from curvescope.hdl.microcode.backend.bounds import Bound, Bounds
 from curvescope.hdl.microcode.language.graph import Term
 from curvescope.hdl.units.barrett import BarrettMultiplier
+from curvescope.hdl.units.modular import SerialMultiplier
 from curvescope.workbench.runtime.core import Core
 
 from .gates.barrett import BarrettOutline
-from .gates.bench import Bench, Ports, Start
-from .gates.reading import Hardware, modules_below, read
+from .gates.bench import Bench, Outline, Ports, Start
+from .gates.reading import modules_below, read
+from .gates.serial import SerialOutline
 from .gates.specification import Specification
 from .report import Finding, NotProved, attempt, failure
 from .rom_run import Rom
@@ -26,15 +27,24 @@ from .timing import Occupancy
 Demand = tuple[Specification, int | None]
 
 
-class _ReducedBounds(Bounds):
-    """For a machine that follows no bounds, whose host must send field elements."""
+class _CallBounds(Bounds):
+    """The host of a machine that follows no bounds of its own must send field elements."""
 
     def _request(self, command: Command) -> dict[str, int]:
-        return dict.fromkeys(super()._request(command), self._datapath.field.size - 1)
+        request = super()._request(command)
+        return (
+            request
+            if self._machine.bounded
+            else dict.fromkeys(request, self._datapath.field.size - 1)
+        )
 
     def _answer(self, state: Mapping[str, int] | None) -> None:
-        if not self._datapath.is_redundant:
-            super()._answer(state)
+        """How far a response is reduced is no matter for the units."""
+
+    @property
+    def calls(self) -> Iterable[Mapping[Term, int]]:
+        """Each term's bound in each call, since what follows relies on that call's own."""
+        return self._known.values()
 
 
 def unit_findings(core: Core) -> Iterator[Finding]:
@@ -48,8 +58,9 @@ def unit_findings(core: Core) -> Iterator[Finding]:
         for name, unit in zip(machine.datapath.names, machine.datapath.units, strict=True):
             codes = {row[f"{name}_operation"] for row in rom.rows if row[f"{name}_start"]}
             used = [op for code, op in enumerate(unit.operations) if code in codes]
+            # An operation that has no demands lies where no request can get.
             where = f"{path}.{name}".lstrip(".")
-            asked = {operation: demands[operation] for operation in used}
+            asked = {operation: demands[operation] for operation in used if operation in demands}
             yield from findings_of(unit, core.netlist, where, machine.datapath.words, asked)
     for loop in design.loops.values():
         products = (each for step in loop.steps for each in step.holds.values() if each.unit)
@@ -98,7 +109,9 @@ def findings_of(
     if not demands:
         return
     starts = {
-        name: Start(unit.latency_of(name), Occupancy.of(unit, name, words), unit.operations.index(name))
+        name: Start(
+            unit.latency_of(name), Occupancy.of(unit, name, words), unit.operations.index(name)
+        )
         for name in demands
     }
     try:
@@ -106,7 +119,7 @@ def findings_of(
     except NotProved as error:
         yield failure("units", f"{where} performs {', '.join(demands)}", error)
         return
-    outline = BarrettOutline(unit) if isinstance(unit, BarrettMultiplier) else None
+    outline = _outline(unit)
 
     def prove(operation: str) -> str:
         methods = (bench.prove(operation, *demand, outline) for demand in demands[operation])
@@ -117,6 +130,12 @@ def findings_of(
         limit = Bound(asked[0][0].field, 1, max(max(each.operands) for each, _ in asked)).size
         statement = f"{where} performs {operation}, on operands {limit}"
         yield attempt("units", statement, partial(prove, operation))
+
+
+def _outline(unit: Unit) -> Outline | None:
+    if isinstance(unit, BarrettMultiplier):
+        return BarrettOutline(unit)
+    return SerialOutline(unit) if isinstance(unit, SerialMultiplier) else None
 
 
 def _wired_multiplier(core: Core, path: str, result: str, cycles: int, field: Field) -> str:
@@ -132,23 +151,24 @@ def _demands(machine: Machine) -> dict[str, list[Demand]]:
     if datapath.signed:
         raise NotProved("units on signed words are not covered")
     try:
-        largest = machine.largest if machine.bounded else _ReducedBounds(machine).largest
+        calls = _CallBounds(machine).calls
     except ValueError as error:
         raise NotProved(f"the operands were not shown to be in range: {error}") from None
-    symbols, found = Symbols(machine), defaultdict[str, dict[Demand, None]](dict)
-    terms = (term for routine in machine.routines.values() for term in routine.graph.operations)
     kinds = {
-        (term.operator, term.meaning, *(largest[each] for each in (term, *term.operands))): term
-        for term in terms
-        if term in largest
+        (term.operator, term.meaning, largest[term], tuple(largest[t] for t in term.operands)): term
+        for largest in calls
+        for term in largest
+        if not term.is_leaf
     }
-    for term in kinds.values():
-        bounds = tuple(largest[each] for each in term.operands)
-        takes_digit = machine.recoder and len(term.operands) < len(term.arguments)
-        for digit in range(2**machine.recoder.digit_bits) if machine.recoder and takes_digit else [None]:
+    symbols, found = Symbols(machine), defaultdict[str, dict[Demand, None]](dict)
+    digits: Sequence[int | None] = range(2**machine.recoder.digit_bits if machine.recoder else 1)
+    for (operation, _, result, operands), term in kinds.items():
+        for digit in digits if len(operands) < len(term.arguments) else [None]:
             polynomial = _polynomial(symbols, term, digit or 0)
-            found[term.operator][Specification(datapath.field, bounds, largest[term], polynomial), digit] = None
-    return defaultdict(list, {name: _hardest(list(each)) for name, each in found.items()})
+            found[operation][Specification(datapath.field, operands, result, polynomial), digit] = (
+                None
+            )
+    return {operation: _hardest(list(each)) for operation, each in found.items()}
 
 
 def _hardest(demands: list[Demand]) -> list[Demand]:
@@ -163,7 +183,9 @@ def _hardest(demands: list[Demand]) -> list[Demand]:
     return [each for each in demands if not any(implies(other, each) for other in demands)]
 
 
-def _polynomial(symbols: Symbols, term: Term, digit: int) -> tuple[tuple[tuple[int, ...], int], ...]:
+def _polynomial(
+    symbols: Symbols, term: Term, digit: int
+) -> tuple[tuple[tuple[int, ...], int], ...]:
     """The term's meaning on stored words, each of which stands for itself over the factor."""
     datapath, names = symbols.machine.datapath, "ab"[: len(term.operands)]
     field, terms = datapath.field, []

@@ -9,7 +9,7 @@ from curvescope.hdl.families.binary.core import OPERATION
 from curvescope.hdl.families.binary.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Operation, StandardCurve
-from curvescope.workbench.runtime.family import Laws, Audit
+from curvescope.workbench.runtime.family import Audit, Laws
 from curvescope.workbench.runtime.standard_curves import key
 
 from .rare_paths import paths

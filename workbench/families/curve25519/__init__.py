@@ -8,7 +8,7 @@ from curvescope.hdl.families.curve25519 import CORES
 from curvescope.hdl.families.curve25519.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Figures, Operation, StandardCurve
-from curvescope.workbench.runtime.family import Laws, Audit
+from curvescope.workbench.runtime.family import Audit, Laws
 
 from . import claims
 from .published import PAPER, PUBLISHED

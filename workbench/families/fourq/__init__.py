@@ -8,7 +8,7 @@ from curvescope.hdl.families.fourq import CORES
 from curvescope.hdl.families.fourq.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Figures, Operation
-from curvescope.workbench.runtime.family import Laws, Audit
+from curvescope.workbench.runtime.family import Audit, Laws
 from curvescope.workbench.runtime.rare_path import Built, RarePath
 from curvescope.workbench.runtime.search import Method, Option, Search
 

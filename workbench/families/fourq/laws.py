@@ -6,7 +6,13 @@ from curvescope.hdl.base.design import Design, Parameters
 from curvescope.hdl.base.values import Element
 from curvescope.hdl.families.fourq.parameters import FourQParameters
 from curvescope.hdl.families.fourq.program import TABLE_SIZE
-from curvescope.workbench.evidence.proofs.curves import Edwards, Point, Scaled, Weierstrass, projective
+from curvescope.workbench.evidence.proofs.curves import (
+    Edwards,
+    Point,
+    Scaled,
+    Weierstrass,
+    projective,
+)
 from curvescope.workbench.evidence.proofs.ladders import ladder_laws
 from curvescope.workbench.evidence.proofs.laws import Blackboard, Law, Laws
 

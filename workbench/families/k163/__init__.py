@@ -7,7 +7,7 @@ from curvescope.hdl.families.k163 import CORES
 from curvescope.hdl.families.k163.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Operation, StandardCurve
-from curvescope.workbench.runtime.family import Laws, Audit
+from curvescope.workbench.runtime.family import Audit, Laws
 from curvescope.workbench.runtime.search import Method, Search
 
 from .figures import FIGURES, MEASURED_DIGIT_SIZES

@@ -9,7 +9,7 @@ from curvescope.hdl.families.kummer.data import STORE
 from curvescope.hdl.families.kummer.parameters import STANDARD
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Figures, Operation
-from curvescope.workbench.runtime.family import Laws, Audit
+from curvescope.workbench.runtime.family import Audit, Laws
 from curvescope.workbench.runtime.search import Method, Option, Search
 
 from . import claims, explore_command

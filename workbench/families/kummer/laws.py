@@ -33,7 +33,9 @@ def _quadric(theta: Sequence[Element], point: Sequence[Element]) -> Element:
 
 def _surface(theta: Sequence[Element], point: Sequence[Element]) -> Element:
     (a, b, c, d), (x, y, z, t) = theta, point
-    return _quadric(theta, point) ** 2 - _quadric(theta, theta) ** 2 / (a * b * c * d) * x * y * z * t
+    return (
+        _quadric(theta, point) ** 2 - _quadric(theta, theta) ** 2 / (a * b * c * d) * x * y * z * t
+    )
 
 
 def laws(design: Design, parameters: Parameters | None) -> Laws:

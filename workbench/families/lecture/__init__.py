@@ -8,7 +8,7 @@ from curvescope.hdl.families.lecture.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.results import comparisons
 from curvescope.workbench.runtime import Family, Figures, Operation
-from curvescope.workbench.runtime.family import Laws, Audit
+from curvescope.workbench.runtime.family import Audit, Laws
 
 from . import claims
 from .rare_paths import paths

@@ -10,7 +10,7 @@ from curvescope.hdl.families.prime.data import STORE
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.results.tiled_cores import instances
 from curvescope.workbench.runtime import Family, Figures, Operation, StandardCurve
-from curvescope.workbench.runtime.family import Laws, Audit
+from curvescope.workbench.runtime.family import Audit, Laws
 from curvescope.workbench.runtime.search import Method, Option, Search
 
 from . import claims

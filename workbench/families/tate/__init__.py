@@ -9,7 +9,7 @@ from curvescope.hdl.families.tate.data import STORE
 from curvescope.hdl.families.tate.parameters import NAMED
 from curvescope.reference.auditing.check import Check
 from curvescope.workbench.runtime import Family, Figures, Operation
-from curvescope.workbench.runtime.family import Laws, Audit
+from curvescope.workbench.runtime.family import Audit, Laws
 
 from . import audit_command, claims
 from .published import PAPER, PUBLISHED, RECORDS

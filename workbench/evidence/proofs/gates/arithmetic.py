@@ -17,7 +17,7 @@ _TRIALS = 1000
 
 
 class Question:
-    """Whether `result` meets the specification for all `operands`, which are inputs in its range."""
+    """Whether `result` meets the specification for all `operands`, which are inputs in range."""
 
     def __init__(
         self, circuit: Circuit, operands: Sequence[Bits], result: Bits, specification: Specification
@@ -68,13 +68,17 @@ class Question:
         weights = {0: 0} | {bit >> 1: 0 for bits in self.operands for bit in bits}
         for monomial, weight in terms:
             weights[monomial[0] if monomial else 0] += weight
-        failing = failing_bits(self.circuit, self.result, weights, modulus, self.specification.largest)
+        failing = failing_bits(
+            self.circuit, self.result, weights, modulus, self.specification.largest
+        )
         if failing is not None:
             raise Remainder(tuple(failing))
         return "a decision diagram"
 
     def _operands_of(self, nodes: Sequence[int]) -> list[int]:
-        return [sum((bit >> 1 in nodes) << i for i, bit in enumerate(each)) for each in self.operands]
+        return [
+            sum((bit >> 1 in nodes) << i for i, bit in enumerate(each)) for each in self.operands
+        ]
 
     def _trials(self) -> Iterator[Sequence[int]]:
         """Edges, and numbers with long runs of equal bits, along which carries travel."""
@@ -92,7 +96,9 @@ class Question:
 
     def _try(self, cases: list[Sequence[int]]) -> None:
         bounds = self.specification.operands
-        cases = [case for case in cases if all(0 <= x <= y for x, y in zip(case, bounds, strict=True))]
+        cases = [
+            case for case in cases if all(0 <= x <= y for x, y in zip(case, bounds, strict=True))
+        ]
         lanes, given = Lanes(len(cases)), dict[int, int]()
         for index, bits in enumerate(self.operands):
             values = transposed([case[index] for case in cases], len(bits))
@@ -101,6 +107,8 @@ class Question:
         results = lanes.numbers(Evaluation(self.circuit, lanes, order, given).of(self.result))
         for case, result in zip(cases, results, strict=True):
             if not self.specification.allows(case, result):
-                inputs = ", ".join(f"{name} = {value:#x}" for name, value in zip("ab", case, strict=False))
+                inputs = ", ".join(
+                    f"{name} = {value:#x}" for name, value in zip("ab", case, strict=False)
+                )
                 right = self.specification.value(case)
                 raise Refuted(f"for {inputs} it gives {result:#x}, and not {right:#x}")

@@ -22,7 +22,7 @@ class BarrettOutline:
         vectors = 1 + -(-unit.tiling.digit // unit.tiling.limb)
         self._collected = [f"collected{index}" for index in range(1 + vectors)]
         #: The cycle in which each signal belongs to the operation.
-        self.signals = dict.fromkeys(self._collected, arrival - 2) | {
+        cycles = dict.fromkeys(self._collected, arrival - 2) | {
             "reducer.x": arrival,
             "reducer.times_mu_words": arrival + first,
             "reducer.times_mu_overflow": arrival + first,
@@ -30,6 +30,7 @@ class BarrettOutline:
             "reducer.rest_words": arrival + first + 2 + second,
             "reducer.rest_overflow": arrival + first + 2 + second,
         }
+        self.signals = {name: (name, cycle) for name, cycle in cycles.items()}
 
     def prove(self, question: Question, seen: Mapping[str, Bits]) -> str:
         circuit, specification = question.circuit, question.specification
@@ -67,7 +68,10 @@ class BarrettOutline:
         remainder = circuit.arithmetic("sum", rest, width)
         places, limits = _places(rest), [(remainder, most)]
         bound = specification.largest
-        if congruence_fails(circuit, question.result, remainder, p, bound, places, limits) is not None:
+        if (
+            congruence_fails(circuit, question.result, remainder, p, bound, places, limits)
+            is not None
+        ):
             raise NotProved("its last steps do not reduce every remainder that may arise")
         return "rewriting and decision diagrams, in seven lemmas"
 
@@ -92,7 +96,7 @@ def _require_sum(circuit: Circuit, bits: Bits, rows: Sequence[Bits], low: int, w
 
 
 def _greatest(weights: Sequence[int], largest: int) -> int:
-    """The most that the weights of a number's set bits can add up to, for numbers up to `largest`."""
+    """The greatest sum of the weights of a number's set bits, for numbers up to `largest`."""
     free = bounded = 0
     for index, weight in enumerate(weights):
         bounded = max(free, bounded + weight) if largest >> index & 1 else bounded

@@ -18,7 +18,8 @@ from .unrolling import Unroller
 class Outline(Protocol):
     """A proof in lemmas, which needs to see some inner signals, each in one cycle."""
 
-    signals: dict[str, int]
+    #: By its own name for each, the signal and the cycle.
+    signals: dict[str, tuple[str, int]]
 
     def prove(self, question: Question, seen: Mapping[str, Bits]) -> str: ...
 
@@ -78,7 +79,9 @@ class Bench:
 
     def _set(self, *values: tuple[Bits, int]) -> dict[int, int]:
         pairs = ((bits, constant(value, len(bits))) for bits, value in values)
-        return self._driven([pair for bits, levels in pairs for pair in zip(bits, levels, strict=True)])
+        return self._driven(
+            [pair for bits, levels in pairs for pair in zip(bits, levels, strict=True)]
+        )
 
     def _driven(self, pairs: Sequence[tuple[int, int]]) -> dict[int, int]:
         if any(bit <= 1 and bit != value for bit, value in pairs):
@@ -108,7 +111,7 @@ class Bench:
         if digit is not None:
             data[0] |= self._set((ports.digit, digit))
         inner = outline.signals if outline else {}
-        wanted = [(cycle, self._hardware.wire(name)) for name, cycle in inner.items()]
+        wanted = [(cycle, self._hardware.wire(name)) for name, cycle in inner.values()]
         wanted += [(latency + word, ports.result) for word in range(ports.words)]
         wanted.append((latency, ports.done))
 

@@ -9,7 +9,9 @@ from .circuit import FALSE, TRUE, Bits, Circuit, resized
 def _tree(join: Callable[[int, int], int], bits: Bits, empty: int) -> int:
     if len(bits) < 2:
         return bits[0] if bits else empty
-    return join(_tree(join, bits[: len(bits) // 2], empty), _tree(join, bits[len(bits) // 2 :], empty))
+    return join(
+        _tree(join, bits[: len(bits) // 2], empty), _tree(join, bits[len(bits) // 2 :], empty)
+    )
 
 
 def _inverted(bits: Bits) -> list[int]:

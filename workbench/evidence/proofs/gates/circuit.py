@@ -1,8 +1,8 @@
 """A circuit of gates and of whole sums and products, in which equal parts are made once.
 
 A literal is twice a node's number, plus one if it is inverted. A number is a list of literals,
-lowest first. A sum or a product is exact: it has a bit for all that it can reach, so a carry is lost
-only where nothing reads such a bit.
+lowest first. A sum or a product is exact: it has a bit for all that it can reach, so a carry is
+lost only where nothing reads such a bit.
 """
 
 from __future__ import annotations
@@ -147,8 +147,10 @@ class Circuit:
             total, start = total + (most << start), end
         return total
 
-    def cone(self, literals: Iterable[int], leaves: Container[int] = ()) -> tuple[list[int], list[int]]:
-        """The gates and words that the literals need, in order, and the nodes that these start from."""
+    def cone(
+        self, literals: Iterable[int], leaves: Container[int] = ()
+    ) -> tuple[list[int], list[int]]:
+        """The gates and words that the literals need, in order, and the nodes that they read."""
         inside: set[int] = set()
         starts: dict[int, None] = {}
         pending = list(literals)

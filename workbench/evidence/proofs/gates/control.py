@@ -121,7 +121,7 @@ class Control:
         return zip(lanes.numbers(following), lanes.numbers(signals), strict=True)
 
     def groups(self, cycles: int) -> list[list[int]]:
-        """The states, by what they leave for good after some idle cycles, such as whose turn it is."""
+        """The states, by what stays of them after some idle cycles, such as whose turn it is."""
         idle = [edges[0].target for edges in self._edges]
         ends = list(range(len(idle)))
         for _ in range(cycles):
@@ -133,7 +133,7 @@ class Control:
         return list(groups.values())
 
     def signals(self, states: Iterable[int], move: int, cycles: int) -> list[dict[int, int]]:
-        """The control signals in each cycle, if `move` is made in any of `states` that allows it."""
+        """The control signals in each cycle, if `move` is made in any of `states` that can."""
         edges = [self._edges[state][move] for state in states if move in self._edges[state]]
         known = []
         while edges and len(known) < cycles:

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import TypedDict
 
 from curvescope.workbench.support import tools
 
@@ -25,15 +25,42 @@ _SCRIPT = (
 _MODULE = re.compile(r"^module \\?([^\s(]+).*?^endmodule\n", re.MULTILINE | re.DOTALL)
 
 
+#: A net's number, or a constant: "0", "1", "x" or "z".
+Net = int | str
+
+
+class _Port(TypedDict):
+    direction: str
+    bits: list[Net]
+
+
+class _Wire(TypedDict):
+    attributes: dict[str, str]
+    bits: list[Net]
+
+
+class _Cell(TypedDict):
+    type: str
+    attributes: dict[str, str]
+    parameters: dict[str, str]
+    connections: dict[str, list[Net]]
+
+
+class _Module(TypedDict):
+    ports: dict[str, _Port]
+    netnames: dict[str, _Wire]
+    cells: dict[str, _Cell]
+
+
 class Hardware:
     """Ports and registers are the inputs of `circuit`, and `next` says what each register takes."""
 
-    def __init__(self, module: Mapping[str, Any], clock: str | None) -> None:
+    def __init__(self, module: _Module, clock: str | None) -> None:
         self.circuit = Circuit()
         self.next: dict[int, int] = {}
         #: What each register holds at power-up.
         self.initial: dict[int, int] = {}
-        self._nets: dict[int, int] = {}
+        self._nets: dict[Net, int] = {}
         self._wires, ports = module["netnames"], module["ports"]
         self.input_nodes: set[int] = set()
         self.ports = list(ports)
@@ -54,7 +81,9 @@ class Hardware:
         first_values = {
             net: int(value)
             for wire in self._wires.values()
-            for net, value in zip(wire["bits"], wire["attributes"].get("init", "")[::-1], strict=False)
+            for net, value in zip(
+                wire["bits"], wire["attributes"].get("init", "")[::-1], strict=False
+            )
             if value in "01"
         }
         for pins in (cell["connections"] for cell in registers):
@@ -62,9 +91,7 @@ class Hardware:
                 self.next[self._nets[net] >> 1] = taken
                 self.initial[self._nets[net] >> 1] = first_values.get(net, UNKNOWN)
         self._read: dict[str, list[int]] = {}
-        self.output_bits = {
-            bit for name in ports.keys() - {*inputs} for bit in self.wire(name)
-        }
+        self.output_bits = {bit for name in ports.keys() - {*inputs} for bit in self.wire(name)}
 
     def has(self, name: str) -> bool:
         return name in self._wires
@@ -79,20 +106,20 @@ class Hardware:
     def _undefined(self) -> int:
         return self.circuit.input(1)[0]
 
-    def _literals(self, nets: Sequence[int | str]) -> list[int]:
-        known: Mapping[int | str, int] = self._nets  # type: ignore[assignment]
+    def _literals(self, nets: Sequence[Net]) -> list[int]:
+        known = self._nets
         return [
             known[net] if net in known else int(net) if net in ("0", "1") else self._undefined()
             for net in nets
         ]
 
-    def _drive(self, nets: Sequence[int], bits: Sequence[int]) -> None:
+    def _drive(self, nets: Sequence[Net], bits: Sequence[int]) -> None:
         for net, bit in zip(nets, bits, strict=True):
             if net in self._nets or isinstance(net, str):
                 raise NotProved("a signal has two drivers")
             self._nets[net] = bit
 
-    def _add_logic(self, cells: list[Any]) -> None:
+    def _add_logic(self, cells: list[_Cell]) -> None:
         if odd := [cell["type"] for cell in cells if "Y" not in cell["connections"]]:
             raise NotProved(f"the cell {odd[0]} is not covered")
         inputs = [{p: nets for p, nets in c["connections"].items() if p != "Y"} for c in cells]

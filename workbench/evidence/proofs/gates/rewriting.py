@@ -33,7 +33,9 @@ class Remainder(NotProved):
 def terms_of(literal: int, weight: int = 1) -> list[tuple[Monomial, int]]:
     if literal < 2:
         return [((), weight)] * literal
-    return [((), weight), ((literal >> 1,), -weight)] if literal & 1 else [((literal >> 1,), weight)]
+    return (
+        [((), weight), ((literal >> 1,), -weight)] if literal & 1 else [((literal >> 1,), weight)]
+    )
 
 
 def number(bits: Bits, weight: int = 1) -> list[tuple[Monomial, int]]:

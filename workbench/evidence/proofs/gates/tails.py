@@ -9,20 +9,23 @@ from collections.abc import Iterator, Mapping
 from random import Random
 
 from ..report import NotProved
-from .circuit import SMALL_BITS, FALSE, Bits, Circuit, Word, constant
+from .circuit import FALSE, SMALL_BITS, Bits, Circuit, Word, constant
 from .lemmas import congruence_fails, largest_reached
 from .logic import Evaluation, Lanes, transposed
 
 #: A weight for each node. That of node 0 is the constant term.
 Weights = dict[int, int]
 _MOST_CUTS, _TRIALS = 80, 64
+#: Each multiple of the modulus that the last steps may subtract is a case of its own.
+_MOST_MULTIPLES = 256
 
 
 def linear_forms(circuit: Circuit, result: Bits, modulus: int, largest: int) -> Iterator[Weights]:
     """Sums of earlier bits that `result` is proved to be congruent to, while at most `largest`."""
     for cut in _cuts(circuit, result):
         weights = _guess(circuit, result, cut, modulus)
-        if _seems_right(circuit, result, weights, modulus, largest):
+        is_short = sum(map(abs, weights.values())) < _MOST_MULTIPLES * modulus
+        if is_short and _seems_right(circuit, result, weights, modulus, largest):
             try:
                 if failing_bits(circuit, result, weights, modulus, largest) is None:
                     yield weights
@@ -51,7 +54,9 @@ def failing_bits(
     rows.append(constant(offset % modulus))
     width = max(map(len, rows)) + len(rows).bit_length()
     value = circuit.arithmetic("sum", rows, width)
-    return congruence_fails(circuit, result, value, modulus, largest, places, _limits(circuit, places))
+    return congruence_fails(
+        circuit, result, value, modulus, largest, places, _limits(circuit, places)
+    )
 
 
 def _limits(circuit: Circuit, nodes: Mapping[int, int]) -> list[tuple[Bits, int]]:
@@ -100,7 +105,9 @@ def _cuts(circuit: Circuit, result: Bits) -> Iterator[list[int]]:
 
 def _simulated(circuit: Circuit, result: Bits, given: Mapping[int, int], count: int) -> list[int]:
     lanes = Lanes(count)
-    return lanes.numbers(Evaluation(circuit, lanes, circuit.cone(result, given)[0], given).of(result))
+    return lanes.numbers(
+        Evaluation(circuit, lanes, circuit.cone(result, given)[0], given).of(result)
+    )
 
 
 def _guess(circuit: Circuit, result: Bits, cut: list[int], modulus: int) -> Weights:
@@ -115,7 +122,9 @@ def _guess(circuit: Circuit, result: Bits, cut: list[int], modulus: int) -> Weig
     return weights
 
 
-def _seems_right(circuit: Circuit, result: Bits, weights: Weights, modulus: int, largest: int) -> bool:
+def _seems_right(
+    circuit: Circuit, result: Bits, weights: Weights, modulus: int, largest: int
+) -> bool:
     random, given, wanted = Random(0), {}, [weights[0]] * _TRIALS
     for bits, bound in _limits(circuit, weights):
         values = [random.randint(0, bound) for _ in wanted]

@@ -21,7 +21,10 @@ class Unroller:
                     self._height[owner] = max(self._height[owner], above)
 
     def run(
-        self, target: Circuit, given: Sequence[Mapping[int, int]], wanted: Sequence[tuple[int, Bits]]
+        self,
+        target: Circuit,
+        given: Sequence[Mapping[int, int]],
+        wanted: Sequence[tuple[int, Bits]],
     ) -> list[list[int]]:
         """The wanted (cycle, bits) in `target`, from the literals that are given in each cycle.
 
