@@ -83,7 +83,7 @@ class UnitOperation(Arithmetic):
             if name == SCALAR:
                 return inputs[name]
             word = inputs[name] % 2**self.field.bits if self.operator == "mask" else inputs[name]
-            return element(self.field, word) / self._factor
+            return element(self.field, self.datapath.number(word)) / self._factor
 
         return {RESULT: bits_of(self.term.compute(*map(meaning, self.arguments)) * self._factor)}
 

@@ -1,4 +1,4 @@
-// Made by tools/bundle_scope.py from sources with the digest cb946dc1cb8b3dac.
+// Made by tools/bundle_scope.py from sources with the digest db67e338b04994e4.
 var Vt="http://www.w3.org/2000/svg",Gt={back:"M10.5 3 5 8l5.5 5",on:"M5.5 3 11 8l-5.5 5",play:"M5 3v\
 10l8-5z",pause:"M5.5 3v10M10.5 3v10",less:"M3.5 8h9",more:"M3.5 8h9M8 3.5v9",full:"M2.5 6V2.5H6M10 2\
 .5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",close:"M4.5 4.5l7 7M11.5 4.5l-7 7"},nt=6.4,qt=.68,kt=document.
@@ -100,15 +100,16 @@ T&&[" = ",wt(T)]],b=L&&l("h6",{},L),h=l("span",{class:"cs-formula"},m),w=C&&l("s
 d"},C),a=u!==void 0&&v(y,u,c);return{...i($,y,O,a,h,w),heading:b}}function E({run:y,routine:g,moment:T}){
 let O=(g.rows??[]).map(f),C=T.labelled.map(({name:u})=>i("signal",u,null,l("span",{},u)));r=[...O,...C],
 W(s.querySelector("b"),y.microcoded||O.length?"Math":"Values"),W(t,g.name??"");let $=O.length>0&&C.length>
-0&&l("h6",{},"Labelled registers");q(n,O.map(({heading:u,row:c})=>[u,c]),$,C.map(({row:u})=>u)),n.style.
-setProperty("--left",0);let L=[...n.querySelectorAll(".cs-left")].map(u=>u.offsetWidth+1);n.style.setProperty(
-"--left",`${Math.max(0,...L.filter(u=>u<=ne))}px`)}function d(y,g){let T=t.textContent===y.routine.name?
-n.scrollTop:0;(g.routine||g.run)&&E(y);let{rows:O,labelled:C,selected:$}=y.moment,L=$.path?.findLast(
-c=>r.some(({name:m})=>m===c));[...O,...C].forEach((c,m)=>{let{kind:b,name:h,row:w,note:a,value:A}=r[m],
-o=h==={term:L??$.line,signal:$.signal}[b];w.className=X("cs-line",`cs-${c.state}`,o&&"cs-selected"),
-W(a,c.note??""),W(A,c.text),A.title=c.whole}),g.routine&&(n.scrollTop=T);let u=r.filter((c,m)=>O[m]?.
-state==="flying");g.cycle&&ct(n,u[0]?.row,u.at(-1)?.row),g.selected&&ct(n,n.querySelector(".cs-selec\
-ted"))}return{element:s,update:d,wanted:({run:y})=>32+y.lines*se}}var V=140,ce=16,oe=4;function ut({start:e,stop:t},s){let n=s-ce,r=(n-V)/(t-e),i=(20+7*U(t).length)/r,
+0&&l("h6",{},"Labelled registers");if(q(n,O.map(({heading:u,row:c})=>[u,c]),$,C.map(({row:u})=>u)),n.
+style.setProperty("--left",0),n.querySelector(".cs-indent"))return;let L=[...n.querySelectorAll(".cs\
+-left")].map(u=>u.offsetWidth+1);n.style.setProperty("--left",`${Math.max(0,...L.filter(u=>u<=ne))}p\
+x`)}function d(y,g){let T=t.textContent===y.routine.name?n.scrollTop:0;(g.routine||g.run)&&E(y);let{
+rows:O,labelled:C,selected:$}=y.moment,L=$.path?.findLast(c=>r.some(({name:m})=>m===c));[...O,...C].
+forEach((c,m)=>{let{kind:b,name:h,row:w,note:a,value:A}=r[m],o=h==={term:L??$.line,signal:$.signal}[b];
+w.className=X("cs-line",`cs-${c.state}`,o&&"cs-selected"),W(a,c.note??""),W(A,c.text),A.title=c.whole}),
+g.routine&&(n.scrollTop=T);let u=r.filter((c,m)=>O[m]?.state==="flying");g.cycle&&ct(n,u[0]?.row,u.at(
+-1)?.row),g.selected&&ct(n,n.querySelector(".cs-selected"))}return{element:s,update:d,wanted:({run:y})=>32+
+y.lines*se}}var V=140,ce=16,oe=4;function ut({start:e,stop:t},s){let n=s-ce,r=(n-V)/(t-e),i=(20+7*U(t).length)/r,
 v=10**Math.floor(Math.log10(Math.max(1,i))),f=[1,2,5,10].map(g=>g*v).find(g=>g>=i),E=[];for(let g=Math.
 ceil(e/f)*f;g<t;g+=f)E.push(g);let d=g=>V+(g-e)*r;return{start:e,stop:t,width:n,step:r,ticks:E,at:d,
 within:g=>d(Math.min(Math.max(g,e),t))}}function pt(e,t,s=[]){let n=s.filter(({start:f})=>f>=t.start).

@@ -24,9 +24,10 @@ def formulas(
     """One row for each input, then for each line, with its bound where that is known."""
     rows = []
     for term, depth in sheet.rows(unfolded):
-        row = Formula(name=term.label, left=typeset.name(term.label), right=None)
+        within = term.owner.label if depth and term.owner else ""
+        row = Formula(name=term.label, left=typeset.name(term.label, within), right=None)
         if not term.is_leaf:
-            at, definition = term.source, typeset.definition(term)
+            at, definition = term.source, typeset.definition(term, within)
             row["source"] = f"{at.function}, line {at.line}: {at.text}" if at else ""
             row["left"], row["right"] = (
                 (row["left"], definition) if term.name else (definition, None)

@@ -134,8 +134,8 @@ class Readout:
             return None
         term = self.timeline.active(cycle)[-1].schedule.routine.graph[name]
         if term.field:
-            stored, encode = iter(words), self.datapath.encode
-            words = [encode(part.value) if part.is_number else next(stored) for part in term.parts]
+            kept, encode = iter(words), self.datapath.encode
+            words = [encode(part.value) if part.is_number else next(kept) for part in term.parts]
         return self.element(words, term.field)
 
     def term_places(self, name: str, cycle: int) -> list[Place]:

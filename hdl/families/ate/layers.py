@@ -64,7 +64,8 @@ def layers_core(
         inputs = {field: bits for operand in layer.operands for field in operand}
         outputs = dict.fromkeys(RESULT[: layer.degree], bits)
         commands.append(Command(name, inputs, outputs, code=code, validates=True))
-        filled = [fills.get((each, layer.degree), []) for each in "fg"[: len(layer.operands)]]
+        used = [(variable, layer.degree) for variable in "fg"[: len(layer.operands)]]
+        filled = [fills[each] for each in used if each in fills]
         body.append(If(CommandIs(code), filled, operators[layer.operator]))
     places = {
         field: part

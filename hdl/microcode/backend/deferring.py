@@ -53,7 +53,7 @@ class _Deferrer:
         graph = self._rewriter.rewrite(self._old, self._rule)
         for term in graph.operations:
             if term.operator == "add" and not term.meaning:  # a copy that the rewriting has needed
-                lazy = self._lazy("add", *term.arguments)
+                lazy = self._lazy("add", term.arguments[0], term.arguments[1])
                 term.operator, term.meaning = lazy.operator, lazy.meaning
                 term.stands_for = lazy.stands_for
         return graph

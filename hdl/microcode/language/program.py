@@ -36,7 +36,7 @@ class Routine:
             names, separated by spaces. A parameter with the name of a generator stands for it.
 
     Raises:
-        ValueError: If `writes`, `reads` or `types` does not fit the formula, or no variable changes.
+        ValueError: If `writes`, `reads` or `types` does not fit the formula, or nothing changes.
         TypeError: If the formula divides, branches, or uses a number that is no integer.
 
     Examples:

@@ -251,3 +251,24 @@ def test_what_if_redraws_when_a_slider_moves(lab):
     output.locator(".noUi-handle").nth(2).press("ArrowRight")  # the multiplier's interval
     expect(bound).to_have_text(str(before // 4 * 5))
     expect(output.locator("img")).not_to_have_attribute("src", picture)
+
+
+def test_unfolds_a_tower_and_steps_among_calls(lab):
+    toy = core("bn-toy")
+    e = toy.operation().pairing
+    model = toy.simulate(P=e.P, Q=e.Q)
+    call = next(call for call in model.calls() if call.name == "product" and call.stack[1:])
+    source = f"""toy = core("bn-toy"); e = toy.operation().pairing
+toy.simulate(P=e.P, Q=e.Q).scope(cycle={call.start + 30})"""
+    scope = Driver(run(lab, 1, source))
+    expect(scope(".cs-position")).to_contain_text("power z › multiply › product")
+    assert scope.names(".cs-line") == ["f", "g", "f'"]
+    for label in ["f'", "f'.m1", "f'.m1.m1"]:
+        assert scope.click(f'button[aria-label="Unfold {label}"]') == call.start + 30
+    assert "f'.m1.m1.m1" in scope.names(".cs-line")
+    scope.click('button[aria-label="Fold f\'"]')
+    assert scope.names(".cs-line") == ["f", "g", "f'"]
+    later = [each for each in model.calls() if each.start > call.start]
+    assert scope.button("Step out") == later[0].start
+    cycle = scope.key("i")
+    assert cycle == next(c.start for c in later if set(c.stack) - set(later[0].stack))

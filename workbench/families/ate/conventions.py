@@ -12,7 +12,7 @@ from curvescope.reference.values import Element, Point
 #: Reads an element from its coefficients as some library lists them.
 _Reader = Callable[[Sequence[int]], Element]
 #: For each order, the power of w that each coefficient in GF(p^2) goes with.
-_POWERS = {
+_POWERS: dict[int, dict[str, tuple[int, ...]]] = {
     2: {"": (0,)},
     6: {"": (0, 2, 4)},
     12: {

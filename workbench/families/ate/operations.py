@@ -52,6 +52,18 @@ class _InTheTower(Operation):
     def unpack(self, outputs: Values) -> Element:
         return self.pairing.element(_in_order(outputs))
 
+    def relation(self, inputs: Values, expected: Values, got: Values) -> str:
+        """Either side may be another library's: a user's core, or the file."""
+        if self.refusal(inputs):
+            return ""
+        if self.normalise(got) != self.oracle(inputs):
+            return self._convention(inputs, got)
+        theirs = self._convention(inputs, expected)
+        return theirs and f"the file follows another convention: {theirs}"
+
+    def _convention(self, inputs: Values, got: Values) -> str:
+        raise NotImplementedError
+
 
 def _in_order(outputs: Values) -> list[int]:
     return [outputs[name] for name in RESULT if name in outputs]
@@ -90,8 +102,9 @@ class AtePairing(_InTheTower):
     def oracle(self, inputs: Values) -> Values:
         return self._outputs(self.pairing.reduced(*self._points(inputs)) ** self.pairing.power)
 
-    def relation(self, inputs: Values, expected: Values, got: Values) -> str:
-        return conventions.of_pairing(self.pairing, *self._points(inputs), _in_order(got))
+    def _convention(self, inputs: Values, got: Values) -> str:
+        P, Q = self._points(inputs)
+        return conventions.of_pairing(self.pairing, P, Q, _in_order(got))
 
     def random(self, random: Random) -> Values:
         P, Q, r = self.pairing.P, self.pairing.Q, self.pairing.curve.r
@@ -146,8 +159,9 @@ class MillerLoop(AtePairing):
             return outputs
         return self._outputs(self.pairing.miller_class(self.pairing.flat(numbers)))
 
-    def relation(self, inputs: Values, expected: Values, got: Values) -> str:
-        return conventions.of_miller_value(self.pairing, _in_order(expected), _in_order(got))
+    def _convention(self, inputs: Values, got: Values) -> str:
+        right = _in_order(self.oracle(inputs))
+        return conventions.of_miller_value(self.pairing, right, _in_order(got))
 
 
 class TowerArithmetic(_InTheTower):
@@ -177,7 +191,7 @@ class TowerArithmetic(_InTheTower):
         operands = map(self.pairing.flat, self._operands(inputs))
         return self._outputs(self._compute(*operands), self.layer.degree)
 
-    def relation(self, inputs: Values, expected: Values, got: Values) -> str:
+    def _convention(self, inputs: Values, got: Values) -> str:
         operands = self._operands(inputs)
         return conventions.of_arithmetic(self.pairing, self._compute, operands, _in_order(got))
 

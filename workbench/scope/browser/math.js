@@ -74,6 +74,7 @@ export function mathPane(link) {
     );
     // Equals signs line up, but for those after a very long name.
     body.style.setProperty("--left", 0);
+    if (body.querySelector(".cs-indent")) return; // there the indentation must show
     const widths = [...body.querySelectorAll(".cs-left")].map((left) => left.offsetWidth + 1);
     body.style.setProperty(
       "--left",

@@ -16,7 +16,7 @@ from curvescope.workbench.scope import actions
 from curvescope.workbench.verification import rare_paths
 from support.commands import cli
 
-CYCLES = {"bn-toy": 12_297, "bls12-toy": 0, "bn254": 118_522, "bls12-381": 150_773}
+CYCLES = {"bn-toy": 12_297, "bls12-toy": 16_970, "bn254": 118_522, "bls12-381": 150_773}
 BUDGETS = {"bn254": (120_000, 64), "bls12-381": (160_000, 96)}
 TOY = ate.derive("bn", -7)
 
@@ -228,4 +228,4 @@ def test_a_mismatch_shows_the_convention():
     (case,) = cases.cases
     theirs = dict(zip(case.outputs, reversed(case.outputs.values()), strict=True))
     verdict = verification.verify(subject, replace(cases, cases=(replace(case, outputs=theirs),)))
-    assert not verdict and "listed from the highest down" in repr(verdict)
+    assert not verdict and "another convention: the coefficients are listed from" in repr(verdict)
