@@ -84,13 +84,16 @@ def progress(run: Run, loop: Loop, cycle: int) -> list[Line]:
 
 
 def position(run: Run, loop: Loop, cycle: int) -> str:
-    """The step whose products are under way, and its round."""
+    """The latest step whose products are under way, and its round."""
+    under_way = {}
     for step in loop.steps:
         span = max((held.after for held in step.holds.values() if held.unit), default=0)
         if cycle - span < (strobe := _latest(run, loop, step, cycle)) and strobe >= 0:
-            count = loop.counter and f"round {run.peek(loop.signal(loop.counter), cycle)}, "
-            return count + step.name
-    return ""
+            under_way[strobe] = step.name
+    if not under_way:
+        return ""
+    count = loop.counter and f"round {run.peek(loop.signal(loop.counter), cycle)}, "
+    return count + under_way[max(under_way)]
 
 
 def activity(run: Run, loop: Loop, cycle: int) -> Activity:

@@ -108,7 +108,7 @@ def test_the_scope_shows_the_ladder(toy):
     sim = toy.simulate(k=0b1010110, P=TOY.G)
     sim.until(lambda sim: sim["round"] == 4 and sim["ladder.slot3"])
     scope = sim.scope(machine="ladder")
-    assert scope._moment["position"].startswith("round 4, slot")
+    assert scope._moment["position"] == "round 4, slot 3"
     assert [work["name"] for work in scope._moment["datapath"]["units"][0]] == ["A", "B", "C"]
     scope.close()
 
