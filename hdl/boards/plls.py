@@ -1,11 +1,11 @@
-"""The PLLs of three chip families: which clocks each can make, and how it is wired."""
+"""The PLLs of four chip families: which clocks each can make, and how it is wired."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from amaranth import Instance, Module, Signal, Value
+from amaranth import Const, Instance, Module, Signal, Value
 from amaranth.lib import io
 
 MHZ = 1e6
@@ -140,6 +140,42 @@ class Ice40(Pll):
             i_BYPASS=0,
             o_PLLOUTGLOBAL=clock,
             o_LOCK=locked,
+        )
+
+
+class Gowin(Pll):
+    """The rPLL of the chip `device`, whose oscillator runs between these two frequencies.
+
+    Its loop runs through the divider `after` too, so only `feedback` and `before` set the clock.
+    """
+
+    def __init__(self, device: str, least_mhz: float, most_mhz: float) -> None:
+        self.device, self.least_hz, self.most_hz = device, least_mhz * MHZ, most_mhz * MHZ
+        self.best_oscillator_hz = (self.least_hz + self.most_hz) / 2
+
+    def settings(self, source_hz: float) -> Iterator[Setting]:
+        for before, feedback in product(range(1, int(source_hz / (3 * MHZ)) + 1), range(1, 65)):
+            hz = source_hz * feedback / before
+            for after in (2, 4, 8, *range(16, 129, 16)):
+                if self.least_hz < hz * after < self.most_hz:
+                    yield Setting(hz, source_hz, hz * after, before, feedback, after)
+
+    def build(
+        self, m: Module, source: io.PortLike, setting: Setting, clock: Value, locked: Signal
+    ) -> None:
+        unused = {"RESET": 1, "RESET_P": 1, "CLKFB": 1, "FBDSEL": 6, "IDSEL": 6, "ODSEL": 6}
+        unused |= {"PSDA": 4, "DUTYDA": 4, "FDLY": 4}
+        m.submodules.pll = Instance(
+            "rPLL",
+            p_DEVICE=self.device,
+            p_FCLKIN=f"{setting.source_hz / MHZ:g}",
+            p_IDIV_SEL=setting.before - 1,
+            p_FBDIV_SEL=setting.feedback - 1,
+            p_ODIV_SEL=setting.after,
+            i_CLKIN=_buffered(m, source),
+            o_CLKOUT=clock,
+            o_LOCK=locked,
+            **{f"i_{pin}": Const(0, bits) for pin, bits in unused.items()},
         )
 
 

@@ -21,7 +21,7 @@ class Board:
     `platform` is "module.Class" in amaranth-boards, or a class of your own. `mhz` is the clock to
     try first, and `loader` is openFPGALoader's name for the board. `held_high` lists pins to drive
     high, each as a resource and its subsignal. `trigger` is the package pin, on a header, that
-    carries a core's trigger.
+    carries a core's trigger. `led_level` corrects the platform's I/O standard for the LEDs.
     """
 
     platform: str | type
@@ -31,6 +31,7 @@ class Board:
     loader: str
     held_high: tuple[tuple[str, str], ...] = ()
     trigger: str = ""
+    led_level: str = ""
 
     def open(self) -> Platform:
         """A fresh platform: each one serves a single build."""
@@ -48,6 +49,7 @@ _ESP32 = (("esp32", "gpio0"),)
 #: How each family of chips asks for a pin of 3.3 V.
 _CMOS = {
     "ecp5": {"IO_TYPE": "LVCMOS33"},
+    "gowin": {"IO_TYPE": "LVCMOS33"},
     "ice40": {"IO_STANDARD": "SB_LVCMOS"},
     "xc7": {"IOSTANDARD": "LVCMOS33"},
 }
@@ -65,6 +67,23 @@ BOARDS = {
         24,
         "ice40_generic",
         trigger="4",
+    ),
+    "tang-nano-9k": Board(
+        "tang_nano_9k.TangNano9kPlatform",
+        "gowin",
+        plls.Gowin("GW1NR-9C", 400, 1200),
+        27,
+        "tangnano9k",
+        trigger="25",
+        led_level="LVCMOS18",  # their bank has 1.8 V
+    ),
+    "tang-primer-20k": Board(
+        "tang_primer_20k.TangPrimer20kDockPlatform",
+        "gowin",
+        plls.Gowin("GW2A-18C", 500, 1250),
+        45,
+        "tangprimer20k",
+        trigger="P6",
     ),
     "arty-a7": Board(
         "arty_a7.ArtyA7_35Platform", "xc7", plls.Series7(), 80, "arty_a7_35t", trigger="G13"
@@ -111,6 +130,10 @@ class BoardTop(Elaboratable):
         m.d.sync += heartbeat.eq(heartbeat + 1)
         for index, level in enumerate((heartbeat[-1], bridge.busy, bridge.damaged)):
             if ("led", index) in platform.resources:
+                if self.board.led_level:
+                    pins, standard = platform.lookup("led", index).ios, self.board.led_level
+                    corrected = Resource("led", index, *pins, Attrs(IO_TYPE=standard))
+                    platform.resources["led", index] = corrected
                 port = platform.request("led", index, dir="-")
             elif ("rgb_led", index) in platform.resources:
                 port = getattr(platform.request("rgb_led", index, dir="-"), "gbr"[index])

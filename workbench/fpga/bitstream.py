@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass, replace
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, SupportsFloat
 
@@ -16,17 +17,23 @@ from curvescope.workbench.support.errors import BuildError, CoreFailure
 from curvescope.workbench.support.files import write_atomically
 from curvescope.workbench.support.tables import Table, Tabular
 
+from . import gowin, gowin_timing
 from .handoff import file_stem, write_build
 from .report import Report
-from .synthesis import ROUTER_REPORT, STAGES, cells_in, routed_figures
-from .targets import ANY_RAM, STATISTICS
+from .synthesis import ROUTER_REPORT, STAGES, RoutedFigures, cells_in, routed_figures
+from .targets import ANY_RAM, GOWIN_MULTIPLIERS, GOWIN_OPTIONS, STATISTICS
 from .vendor_scripts import UNTRIED, VIVADO_SLACK
 
 if TYPE_CHECKING:
     from curvescope.workbench.runtime.core import Core
 
 _TOP = "top"
-_SUFFIXES = {"ecp5": ".bit", "ice40": ".bin"}
+_SUFFIXES = {"ecp5": ".bit", "ice40": ".bin", "gowin": ".fs"}
+#: What Yosys is told before its own script for each family, and with it.
+_BEFORE_SYNTHESIS = {"ice40": ANY_RAM, "gowin": GOWIN_MULTIPLIERS.replace("; ", "\n")}
+_SYNTHESIS_OPTIONS = {"gowin": GOWIN_OPTIONS}
+_CLOCK_FILE = "pll-mhz.txt"
+_GOWIN_WARNING = b"The clocks in this log leave out paths. Go by the one that curvescope reports.\n"
 _ATTEMPTS = 4
 #: A new clock changes the UART's divider and so the placement, which may come out slower.
 _MARGIN = 0.95
@@ -37,6 +44,12 @@ _CELL_NAMES = {
     "DP16KD": "block RAMs",
     "ICESTORM_LC": "logic cells",
     "ICESTORM_RAM": "block RAMs",
+    "LUT4": "LUTs",
+    "DFF": "flip-flops",
+    "ALU": "carry cells",
+    "RAM16SDP4": "LUT RAMs",
+    "MULT18X18": "DSPs",
+    "BSRAM": "block RAMs",
 }
 
 
@@ -71,7 +84,7 @@ def has_open_tools(board: str) -> bool:
 def build(
     core: Core, board: str, folder: str | Path, *, clock_mhz: SupportsFloat | None = None
 ) -> Bitstream:
-    """Write `folder/CORE-BOARD.bit` (`.bin` for an iCE40), and the router's log beside it.
+    """Write `folder/CORE-BOARD.bit` (`.bin` for an iCE40, `.fs` for a Gowin) and the router's log.
 
     Without `clock_mhz`, the clock is lowered from the board's default until timing is met. With
     it, a miss is an error. The files of an earlier build end in ".stale" until this one succeeds.
@@ -98,7 +111,8 @@ def build(
         except ValueError as error:
             raise CoreFailure(f"{report.shortfall}; {error}") from None
 
-    write_atomically(log_path, (built / f"{_TOP}.tim").read_bytes())
+    warning = _GOWIN_WARNING if chosen.target == "gowin" else b""
+    write_atomically(log_path, warning + (built / f"{_TOP}.tim").read_bytes())
     write_atomically(path, (built / f"{_TOP}{path.suffix}").read_bytes())
     for new in (path, log_path):
         Path(f"{new}.stale").unlink(missing_ok=True)
@@ -151,18 +165,21 @@ def _route(core: Core, name: str, setting: Setting) -> tuple[Path, Report]:
     """
     board = BOARDS[name]
     platform = board.open()
-    device = f"{name} ({platform.device})"
+    is_gowin = board.target == "gowin"
+    device = f"{name} ({platform.family if is_gowin else platform.device})"
+    aim = f" --freq {setting.hz / MHZ * (1 + gowin_timing.MARGIN):.2f}" if is_gowin else ""
     plan = platform.prepare(
         BoardTop(core.design, board, setting),
         _TOP,
         emit_src=False,
-        script_after_read=ANY_RAM if board.target == "ice40" else "",
+        script_after_read=_BEFORE_SYNTHESIS.get(board.target, ""),
+        synth_opts=_SYNTHESIS_OPTIONS.get(board.target, ""),
         script_after_synth=STATISTICS,
         yosys_opts="-v 2",
-        nextpnr_opts=f"--timing-allow-fail --seed 1 --report {ROUTER_REPORT}",
+        nextpnr_opts=f"--timing-allow-fail --seed 1 --report {ROUTER_REPORT}{aim}",
     )
     commands = [
-        (tool if tool == "yosys" else f"yowasp-{tool}", [a for a in rest if a != "--quiet"])
+        _command(tool, [word for word in rest if word != "--quiet"])
         for tool, *rest in json.loads(plan.files[f"{plan.script}.json"])["commands"]
     ]
     for tool, _ in commands:
@@ -175,23 +192,41 @@ def _route(core: Core, name: str, setting: Setting) -> tuple[Path, Report]:
         synthesis, routing, packing = commands
         with tools.Watch(doing, STAGES) as watch:
             tools.run(*synthesis, folder, watch)
+            if is_gowin:
+                gowin.prepare_netlist(folder / f"{_TOP}.syn.json", _TOP)
             if over := _overused(*routing, folder):
                 raise CoreFailure(f"{core.name} does not fit {device}: it needs {over}")
             tools.run(*routing, folder, watch)
+            if is_gowin:
+                made_mhz = gowin.checked_clock_mhz(folder / f"{_TOP}.pnr.json")
+                (folder / _CLOCK_FILE).write_text(f"{made_mhz}")
             tools.run(*packing, folder, watch)
-        for bulky in ("il", "json", "rpt", "config", "asc", "svf"):
+        for bulky in ("il", "json", "syn.json", "pnr.json", "rpt", "config", "asc", "svf"):
             (folder / f"{_TOP}.{bulky}").unlink(missing_ok=True)
 
     versions = [tools.version(tool) for tool, _ in commands[:2]]
+    versions += [version("apycula")] if is_gowin else []
     folder = cached("bitstream", digest(*versions, plan.digest().hex()), run)
     cells = cells_in(folder)
-    figures = routed_figures(folder)
-    # nextpnr works the clock out from the PLL's dividers, by itself.
+    figures = _gowin_figures(folder) if is_gowin else routed_figures(folder)
+    # This clock is worked out from the dividers in the netlist, and not taken from `setting`.
     if abs(figures["clock_mhz"] * MHZ / setting.hz - 1) > 0.01:
         raise BuildError(
             f"nextpnr checked {figures['clock_mhz']} MHz, not the PLL's {setting.hz / MHZ:.4g} MHz"
         )
     return folder, replace(Report.of(core.name, board.target, cells), board=device, **figures)
+
+
+def _command(tool: str, arguments: list[str]) -> tuple[str, list[str]]:
+    if tool == "nextpnr-gowin":
+        return gowin.ROUTER, gowin.router_arguments(arguments)
+    return tool if tool in ("yosys", gowin.PACKER) else f"yowasp-{tool}", arguments
+
+
+def _gowin_figures(folder: Path) -> RoutedFigures:
+    reached, path = gowin_timing.slowest_path((folder / gowin.DELAYS).read_text())
+    made = round(float((folder / _CLOCK_FILE).read_text()), 2)
+    return {"routed_mhz": reached, "clock_mhz": made, "critical_path": path}
 
 
 def _overused(router: str, arguments: list[str], folder: Path) -> str:

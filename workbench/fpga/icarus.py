@@ -18,7 +18,7 @@ from curvescope.workbench.support import tools
 from curvescope.workbench.support.cache import cached, digest
 from curvescope.workbench.support.errors import BuildError, CoreFailure
 
-from . import ecp5_cells
+from . import ecp5_cells, gowin
 from .synthesis import cells_in, run_yosys
 from .targets import ANY_RAM, STATISTICS, TARGETS
 
@@ -26,7 +26,11 @@ from .targets import ANY_RAM, STATISTICS, TARGETS
 _GATES = {
     "ecp5": (TARGETS["ecp5"].script, "lattice/common_sim.vh lattice/ccu2c_sim.vh"),
     "ice40": (TARGETS["ice40"].script, "ice40/cells_sim.v"),
-    # Yosys has no model of these block RAMs, so the memories become LUT RAM.
+    # Yosys has no model of these two families' block RAMs, so the memories become LUT RAM.
+    "gowin": (
+        f"{ANY_RAM}; " + TARGETS["gowin"].script.replace("-noiopads", "-noiopads -nobram"),
+        "gowin/cells_sim.v",
+    ),
     "xc7": (
         f"{ANY_RAM}; synth_xilinx -family xc7 -flatten -abc9 -noiopad -nobram; "
         f"delete t:$scopeinfo; write_json netlist.json; {STATISTICS}",
@@ -85,8 +89,8 @@ class IcarusBench:
 
     Args:
         core: The core.
-        target: "ecp5", "ice40" or "xc7", to simulate the synthesized netlist, whose `cells` it
-            then lists. By default it simulates the exported Verilog.
+        target: "ecp5", "ice40", "gowin" or "xc7", to simulate the synthesized netlist, whose
+            `cells` it then lists. By default it simulates the exported Verilog.
         patience: After how many cycles without an answer the core counts as hung.
 
     Raises:
@@ -173,7 +177,10 @@ def _gates(synthesized: Path, target: str) -> str:
         mapped.unlink()
 
     folder = cached("gates", digest(synthesized.name, _WRITE), build)
-    return (folder / "top.v").read_text() + (ecp5_cells.MODELS if target == "ecp5" else "")
+    gates = (folder / "top.v").read_text()
+    if target == "gowin":
+        return gowin.for_icarus(gates) + gowin.MULTIPLIER_MODEL
+    return gates + (ecp5_cells.MODELS if target == "ecp5" else "")
 
 
 def _compile(verilog: str, bench: str, libraries: Sequence[str]) -> Path:

@@ -30,6 +30,15 @@ class Target:
 STATISTICS = "tee -q -o cells.json stat -json"
 #: For a chip without the kind of RAM that a design asks for.
 ANY_RAM = "setattr -unset ram_style"
+#: Yosys would give a product with one operand over 18 bits four multipliers, where two will do.
+GOWIN_MULTIPLIERS = (
+    "proc; flatten; opt -nodffe -nosdff; fsm; opt; wreduce; opt; "
+    "techmap -map +/mul2dsp.v -map +/gowin/dsp_map.v -D DSP_NAME=$__MUL18X18 "
+    "-D DSP_A_MAXWIDTH=18 -D DSP_B_MAXWIDTH=18 -D DSP_A_MINWIDTH=2 -D DSP_B_MINWIDTH=2 "
+    "-D DSP_Y_MINWIDTH=9; chtype -set $mul t:$__soft_mul"
+)
+#: A wide LUT takes up to sixteen LUT4s, and these chips are small.
+GOWIN_OPTIONS = "-nodsp -nowidelut"
 TARGETS = {
     "xc7": Target(
         "Xilinx 7-series",
@@ -69,6 +78,19 @@ TARGETS = {
             "bram": {"SB_RAM40_4K.*": 1},
         },
         f"{ANY_RAM}; synth_ice40 -dsp -noflatten",
+    ),
+    "gowin": Target(
+        "Gowin GW1N and GW2A",
+        f"{GOWIN_MULTIPLIERS}; synth_gowin {GOWIN_OPTIONS} -noiopads -json netlist.json; "
+        + STATISTICS,
+        {
+            "lut": {"LUT.|ALU": 1, "RAM16SDP.": 6},
+            "ff": {"DFF.*": 1},
+            "dsp": {"MULT18X18": 1},
+            "bram": {"(SP|SDP|DP)(X9)?B?": 1},
+        },
+        f"{GOWIN_MULTIPLIERS.replace('flatten; ', '')}; "
+        f"synth_gowin {GOWIN_OPTIONS} -noiopads -noflatten",
     ),
     "cyclonev": Target(
         "Intel Cyclone V",

@@ -8,15 +8,17 @@ from typing import NamedTuple, TypedDict
 from curvescope.workbench.support.errors import CoreFailure
 
 _KINDS = {
-    "carry chain": r"CARRY4\..*|FCO|COUT",
-    "DSP": r"DSP48E1\..*|P\d+|O_\d+",
-    "block RAM": r"RAMB.*|DO[AB]\d+|RDATA_\d+",
-    "LUT RAM": r"(RAM|SRL).*",
+    "carry chain": r"CARRY4\..*|FCO|COUT|SUM",
+    "DSP": r"DSP48E1\..*|P\d+|O_\d+|DOUT\d+",
+    "block RAM": r"RAMB.*|DO[AB]?\d+|RDATA_\d+",
+    "LUT RAM": r"(RAM|SRL).*|DO\[\d\]",
     "register": r"FD.*|Q",
 }
-_CELL_TYPE = re.compile(r"_(?:TRELLIS_|SB_|LUT4|CCU2C|PFUMX|L6MUX|MULT18|DP16KD|DO[AB]\d|RDATA)")
+_CELL_TYPE = re.compile(
+    r"_(?:TRELLIS_|SB_|LUT\d|CCU2C|PFUMX|L6MUX|MULT18|DP16KD|DO[AB]\d|RDATA|DFF|ALU_|DO_|DO\b)"
+)
 #: Yosys names a flip-flop after the signal that it drives, and a RAM after its memory.
-_STORAGE = re.compile(r"_(?:TRELLIS_FF|SB_DFF\w*?)_Q|(?:\.\d+){2}[._$]")
+_STORAGE = re.compile(r"_(?:TRELLIS_FF|SB_DFF\w*?|DFF[A-Z]*)_Q|(?:\.\d+){2}[._$]")
 
 
 class Step(NamedTuple):
@@ -28,14 +30,14 @@ class Step(NamedTuple):
     routing_ns: float
 
 
-class _Segment(TypedDict):
+class Segment(TypedDict):
     type: str
     delay: float
     net: str
     to: dict[str, str]
 
 
-_Path = TypedDict("_Path", {"from": str, "to": str, "path": list[_Segment]})
+_Path = TypedDict("_Path", {"from": str, "to": str, "path": list[Segment]})
 
 
 class RouterReport(TypedDict):
@@ -59,6 +61,10 @@ def routed_path(report: RouterReport) -> tuple[Step, ...]:
         for each in report["critical_paths"]
         if each["from"].partition(" ")[2] == each["to"].partition(" ")[2] == clock
     )
+    return steps_of(segments)
+
+
+def steps_of(segments: Iterable[Segment]) -> tuple[Step, ...]:
     steps: list[Step] = []
     for segment in segments:
         role, delay = segment["type"], round(float(segment["delay"]), 2)

@@ -257,7 +257,7 @@ class Core(Tabular):
         This takes from seconds to many minutes. The result is cached.
 
         Args:
-            target: The chip family: "xc7", "ecp5", "ice40" or "cyclonev".
+            target: The chip family: "xc7", "ecp5", "ice40", "gowin" or "cyclonev".
             units: Whether to count the cells of each unit too, in a second run.
             seeds: How many times to route it on an ECP5. The report has the worst clock.
 
@@ -285,7 +285,7 @@ class Core(Tabular):
         """Build a bitstream that puts the core on a board, behind a serial link.
 
         Args:
-            board: A board that docs/fpga.md lists, such as "ulx3s" or "icebreaker".
+            board: A board that docs/fpga.md lists, such as "ulx3s" or "tang-nano-9k".
             folder: Where the bitstream and the router's log go.
             clock_mhz: A clock that must be met. By default it is lowered until timing is met.
 

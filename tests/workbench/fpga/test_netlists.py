@@ -48,6 +48,8 @@ def assert_right(subject, bench, count):
         ("curve25519", "ecp5", [], 3),
         slow("kummer", "xc7", ["DSP48E1"], 2),
         slow("kummer", "ice40", ["SB_RAM40_4K", "SB_MAC16"], 2),
+        slow("lecture", "gowin", ["ALU", "RAM16SDP4"], 2),
+        slow("kummer", "gowin", ["MULT18X18"], 1),
         slow("tate", "ecp5", ["DP16KD"], 1),
         slow("fourq", "ecp5", ["DP16KD", "MULT18X18D", "TRELLIS_DPR16X4"], 1),
     ],
