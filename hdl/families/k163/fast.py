@@ -27,6 +27,7 @@ from curvescope.hdl.base.values import Element
 from curvescope.hdl.base.wired import Link, Stage
 from curvescope.hdl.microcode import Datapath, Machine, Nonzero, Routine, Stop
 from curvescope.hdl.microcode.backend.processor import Processor
+from curvescope.hdl.microcode.language.program import Block
 from curvescope.hdl.units.binary_units import BinaryAdder, StridingSquarer
 from curvescope.hdl.units.karatsuba import KaratsubaMultiplier
 
@@ -55,7 +56,7 @@ def _postprocessor(field: Field, multiplier: KaratsubaMultiplier, stride: int) -
         block_ram=False,
         forwarding=[("multiplier", "squarer"), ("squarer", "multiplier")],
     )
-    program = [Routine(recover, "x y"), Stop(Status.INFINITY, unless=Nonzero("Z"))]
+    program: list[Block] = [Routine(recover, "x y"), Stop(Status.INFINITY, unless=Nonzero("Z"))]
     inputs = dict.fromkeys([*"kxy", *_POINTS], field.bits)
     return Machine(datapath, program, [Command("affine", inputs, dict.fromkeys("xy", field.bits))])
 
