@@ -58,8 +58,7 @@ def build_fast(
 def _ladder(steps: int, shares: bool) -> list[Block]:
     pair, bit = "x1 y1 z1 t1 x2 y2 z2 t2", {"bit": DIGIT}
     formula = formulas.sharing_step if shares else formulas.step
-    # A name of its own lets `curvescope generate --routine` leave the talk's cores alone.
-    step = Routine(formula, pair, name="fast_step", reads=bit, consumes_digit=True, overlap=True)
+    step = Routine(formula, pair, name="step", reads=bit, consumes_digit=True, overlap=True)
     start = Routine(formulas.reducing_start, f"{pair} over_x over_y over_z over_t", name="start")
     return [
         Phase("setup", start),

@@ -57,7 +57,7 @@ def test_each_change_shortens_the_step_and_stays_in_lock_step(made, period):
     options = dict.fromkeys(CHANGES[made:], False)
     subject, base = core("kummer-fast", scalar_bits=3, **options), kummer.derive().base
     sim = subject.simulate(k=5, P=base, engine="amaranth")
-    assert subject.schedule("fast_step").period == period
+    assert subject.schedule("step").period == period
     assert sim.finish() == 5 * base
     assert sim.lockstep()
 
