@@ -39,6 +39,16 @@ def test_the_full_size_equals_sage_and_reaches_its_rare_paths():
     assert_right_and_covered(core(NAME), CYCLES)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("operator", ["mul", "sub"])
+def test_the_units_own_vectors_pass_and_reach_the_other_rare_paths(operator):
+    cases = vectors.make(f"{NAME}.{operator}", 3)
+    unit = verification.core_for(cases)
+    verdict, coverage = verification.verify(unit, cases), rare_paths.count(unit, cases)
+    assert verdict, verdict
+    assert coverage.hits and coverage, coverage
+
+
 def test_the_toy_keeps_the_protocol_in_constant_time_and_in_lockstep(toy):
     request = toy.operation().constructed()["2G-3G"]
     assert_keeps_protocol(toy, request)
