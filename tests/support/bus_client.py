@@ -21,7 +21,7 @@ READY, DONE, BUSY, ERROR = 1, 2, 4, 8
 GIVEN = json.loads(Path(os.environ["EXCHANGES"]).read_text())
 EXCHANGES = GIVEN["exchanges"]
 IS_AXI = hasattr(cocotb.top, "s_axi_aclk")
-test = cocotb.test(timeout_time=1, timeout_unit="ms")
+test = cocotb.test(timeout_time=60, timeout_unit="us")
 
 
 class Master:

@@ -63,7 +63,7 @@ _TARGET = """\
     flow_options: {options}
 """
 #: Each simulator, by the end of its targets' names.
-_SIMULATORS = {
+_SIMULATORS: dict[str, dict[str, object]] = {
     "": {"tool": "icarus"},
     "_verilator": {
         "tool": "verilator",
