@@ -34,10 +34,14 @@ _ECP5_85 = Chip("ECP5 85F", _counts(83_640, 83_640, 156, 208))
 #: The chip of each board.
 CHIPS = {
     "ulx3s": _ECP5_85,
-    "ulx3s-12f": Chip("ECP5 12F, all of which nextpnr uses", _counts(24_288, 24_288, 28, 56)),
+    "ulx3s-12f": Chip("ECP5 12F, which nextpnr uses as a 25F", _counts(24_288, 24_288, 28, 56)),
     "ecpix5": _ECP5_85,
     "ecpix5-r03": _ECP5_85,
-    "icebreaker": Chip("iCE40 UP5K", _counts(5_280, 5_280, 0, 30), flip_flops_take_luts=True),
+    "icebreaker": Chip(
+        "iCE40 UP5K, with multipliers built of LUTs",
+        _counts(5_280, 5_280, 0, 30),
+        flip_flops_take_luts=True,
+    ),
     "tang-nano-9k": Chip(
         "GW1NR-9C", _counts(8_640, 6_480, 20, 26), 6 * 270, flip_flops_take_luts=True
     ),
@@ -85,6 +89,8 @@ def fits(board: str) -> list[Fit]:
 def judge(name: str, board: str, reports: Mapping[str, Mapping[str, Report]]) -> Fit:
     """`reports` holds each target's, by the name of the core."""
     chip, target = CHIPS[board], BOARDS[board].target
+    least: Counts
+    most: Counts
     if report := reports.get(target, {}).get(name):
         least = most = {resource: getattr(report, resource) for resource in RESOURCES}
         basis = f"measured on {target}"

@@ -32,7 +32,7 @@ STATISTICS = "tee -q -o cells.json stat -json"
 ANY_RAM = "setattr -unset ram_style"
 #: Yosys would give a product with one operand over 18 bits four multipliers, where two will do.
 GOWIN_MULTIPLIERS = (
-    "proc; flatten; opt -nodffe -nosdff; fsm; opt; wreduce; opt; "
+    "proc; flatten; opt_expr; opt_clean; opt -nodffe -nosdff; fsm; opt; wreduce; opt; "
     "techmap -map +/mul2dsp.v -map +/gowin/dsp_map.v -D DSP_NAME=$__MUL18X18 "
     "-D DSP_A_MAXWIDTH=18 -D DSP_B_MAXWIDTH=18 -D DSP_A_MINWIDTH=2 -D DSP_B_MINWIDTH=2 "
     "-D DSP_Y_MINWIDTH=9; chtype -set $mul t:$__soft_mul"

@@ -33,11 +33,11 @@ def main(options: Namespace) -> None:
 
 
 def _fits_as_json(board: str) -> str:
-    """JSON has no infinity, so a need without a known bound is null."""
-    verdicts = [
-        fit._asdict()
-        | {"most": fit.most and {key: n if n < math.inf else None for key, n in fit.most.items()}}
-        for fit in fitting.fits(board)
-    ]
+    verdicts = [fit._asdict() | {"most": _finite(fit.most)} for fit in fitting.fits(board)]
     room = fitting.CHIPS[board].room
     return json.dumps({"board": board, "available": room, "cores": verdicts}, indent=1)
+
+
+def _finite(counts: fitting.Counts | None) -> dict[str, float | None] | None:
+    """JSON has no infinity, so a need without a known bound is null."""
+    return {key: n if n < math.inf else None for key, n in counts.items()} if counts else None
