@@ -1,10 +1,12 @@
 """The example in which PicoRV32 runs the C driver. It needs riscv64-unknown-elf-gcc."""
 
+import os
 import shutil
+import subprocess
 
 import pytest
 
-from curvescope.workbench import BuildError, core
+from curvescope.workbench import core
 from curvescope.workbench.support import tools
 from support.public import ROOT
 from support.systems import BUSES
@@ -23,15 +25,21 @@ def test_the_processor_gets_the_rfcs_answers_and_notices_a_faulty_driver(bus, tm
     folder = shutil.copytree(
         ROOT / "examples/risc-v", tmp_path / "example", ignore=shutil.ignore_patterns("build")
     )
-    printed = tools.run("make", ["--silent", f"BUS={bus}"], folder)
+
+    def make():
+        environment = os.environ | {"PATH": tools.search_path()}
+        command = ["make", f"BUS={bus}"]
+        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+    done = make()
+    assert done.returncode == 0 and "PASS" in done.stdout, done.stdout + done.stderr
     simulation = core("x25519").simulate(k=1, u=9)
     simulation.finish()
     for answer in ANSWERS:
-        assert f"{answer} is right, after {simulation.latency} cycles" in printed
-    assert "PASS" in printed
+        assert f"{answer} is right, after {simulation.latency} cycles" in done.stdout
 
     source = folder / "build/x25519_driver.c"
     source.write_text(source.read_text().replace("= field->words[i];", "= field->words[i] ^ 8;"))
     (folder / "build/firmware.hex").unlink()
-    with pytest.raises(BuildError, match="the program ended with 3"):
-        tools.run("make", ["--silent", f"BUS={bus}"], folder)
+    done = make()
+    assert done.returncode != 0 and done.stdout.count("is WRONG") == len(ANSWERS)
