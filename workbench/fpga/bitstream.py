@@ -234,6 +234,7 @@ def _overused(router: str, arguments: list[str], folder: Path) -> str:
     *without_output, _, _ = arguments
     tools.run(router, [*without_output, "--pack-only"], folder)
     cells = json.loads((folder / ROUTER_REPORT).read_text())["utilization"]
+    cells.pop("DUMMY_CELL", None)  # it stands for the rest of a Gowin's DSP, and has no count
     return ", ".join(
         f"{count['used']:,} {_CELL_NAMES.get(cell, cell)} of {count['available']:,}"
         for cell, count in cells.items()
