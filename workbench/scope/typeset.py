@@ -96,7 +96,11 @@ def _expression(term: Term, within: str) -> tuple[Nodes, int]:
             raised = base[0] != "(" and any(node[0] == "sup" for node in base)
             return [*(["(", *base, ")"] if raised else base), ["sup", "2"]], _POWER
         case "mul":
-            return [*_operand(left, _PRODUCT, within), "·", *_operand(right, _POWER, within)], _PRODUCT
+            return [
+                *_operand(left, _PRODUCT, within),
+                "·",
+                *_operand(right, _POWER, within),
+            ], _PRODUCT
         case "join":
             coefficients = [
                 node for each in term.arguments for node in [", ", *_operand(each, _SUM, within)]
@@ -104,5 +108,7 @@ def _expression(term: Term, within: str) -> tuple[Nodes, int]:
             return ["(", *coefficients[1:], ")"], _ATOM
         case "conjugate":
             return [["bar", *_operand(left, _SUM, within)]], _ATOM
-    arguments = [node for argument in term.arguments for node in [", ", *_operand(argument, _SUM, within)]]
+    arguments = [
+        node for argument in term.arguments for node in [", ", *_operand(argument, _SUM, within)]
+    ]
     return [["name", term.operator], "(", *arguments[1:], ")"], _ATOM

@@ -68,7 +68,9 @@ def formula_of(given: FormulaLike, writes: Sequence[str], quadratic: bool) -> Fo
         found, field = _routine_of_a_core(given)
     if isinstance(found, Routine):
         if found.graph.has_tower:
-            raise ValueError(f"{name} works in a tower of fields, which a signal map cannot describe")
+            raise ValueError(
+                f"{name} works in a tower of fields, which a signal map cannot describe"
+            )
         results = list(writes) or [variable or "_" for variable in found.writes]
         return _traced(name, found.formula, results, found.reads, found.quadratic, field)
     if not callable(found):
