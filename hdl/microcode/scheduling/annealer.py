@@ -11,6 +11,7 @@ import random
 from itertools import product
 
 from .checker import conflicts
+from .list_scheduler import Need, needs_of
 from .problem import Problem
 from .schedule import Schedule, Slot
 
@@ -102,30 +103,20 @@ class _Issue:
         self.options, self.waits = [], []
         for index, units in enumerate(problem.choices):
             ways = product(units, range(datapath.read_pairs), range(datapath.write_ports))
-            self.options.append([self._option(index, Slot(0, *way)) for way in ways])
+            needs = {Slot(0, *way): needs_of(problem, index, *way) for way in ways}
+            self.options.append([(self._mask(each), slot) for slot, each in needs.items() if each])
             self.waits.append([(p, problem.gap(p, index)) for p in problem.producers[index]])
         for writer, readers in enumerate(problem.old_readers):
             for reader in readers if problem.routine.overlap else ():
                 self.waits[reader].append((writer, problem.gap(writer, reader)))
 
-    def _option(self, index: int, slot: Slot) -> tuple[int, Slot]:
-        problem, datapath = self.problem, self.problem.datapath
-        operands = range(len(problem.terms[index].operands))
-        needs: list[tuple[str | int, int, int]] = [
-            *problem.claims(index, slot.unit),
-            *((datapath.read_port(slot.read_pair, each), 0, datapath.words) for each in operands),
-            (
-                datapath.write_port(slot.write_port),
-                problem.delays[index][slot.unit],
-                datapath.words,
-            ),
-        ]
+    def _mask(self, needs: list[Need]) -> int:
         bits = {
             cycle * len(self.resources) + self.resources.index(resource)
             for resource, offset, cycles in needs
             for cycle in range(offset, offset + cycles)
         }
-        return sum(1 << bit for bit in bits), slot
+        return sum(1 << bit for bit in bits)
 
     def play(self, order: list[int]) -> tuple[int, list[tuple[int, Slot]]]:
         """The period, and each operation's cycle and slot. A loop has two rounds to settle."""
