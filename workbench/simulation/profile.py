@@ -43,7 +43,7 @@ class Profile(Tabular):
     Attributes:
         core: The core's name.
         phases: The cycles, as `phases[phase][cause]`.
-        work: For each unit of a microcoded machine, the cycles in which it could take no further
+        work: For each unit, the cycles in which the microcode keeps it from taking a further
             operation. The largest is a bound for any schedule of these operations.
 
     Examples:
@@ -70,7 +70,7 @@ class Profile(Tabular):
         counts = [*self.phases.items(), ("total", self.causes)]
         rows = [(phase, sum(each.values()), *each.values()) for phase, each in counts]
         shares = (f"{unit} {cycles / self.cycles:.0%}" for unit, cycles in self.work.items())
-        busy = f" Busy: {', '.join(shares)}." if self.work else ""
+        busy = f" Kept busy by the microcode: {', '.join(shares)}." if self.work else ""
         caption = f"One simulated request to {self.core}.{busy}"
         return Table(["phase", "cycles", *CAUSES.values()], rows, caption=caption)
 
