@@ -67,6 +67,7 @@ nav:
       - audit.md
       - verification.md
       - fpga.md
+      - systems.md
       - architecture.md
   - Reference:
       - api.md

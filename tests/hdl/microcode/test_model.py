@@ -111,7 +111,7 @@ def test_kummer():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", sorted(registry.entries().keys() - {"fourq-x11", "k163", "k163-x5"})
+    "name", sorted(registry.entries().keys() - {"fourq-x11", "k163", "k163-x5", "k163-fast"})
 )
 def test_every_core_that_is_one_machine(name):
     subject = core(name)
