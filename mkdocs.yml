@@ -67,6 +67,7 @@ nav:
       - parameters.md
       - audit.md
       - verification.md
+      - proofs.md
       - fpga.md
       - systems.md
       - architecture.md

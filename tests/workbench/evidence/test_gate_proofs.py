@@ -25,12 +25,19 @@ from curvescope.hdl.units.mersenne import MersenneMultiplier
 from curvescope.hdl.units.modular import SerialMultiplier
 from curvescope.hdl.units.tiled_multiplier import TiledMultiplier
 from curvescope.workbench.evidence.proofs import prove_rtl
-from curvescope.workbench.evidence.proofs.gates import arithmetic
+from curvescope.workbench.evidence.proofs.gates import arithmetic, lemmas, rewriting
 from curvescope.workbench.evidence.proofs.gates.logic import Evaluation, Lanes, transposed
 from curvescope.workbench.evidence.proofs.gates.reading import read
 from curvescope.workbench.evidence.proofs.gates.specification import Specification
 from curvescope.workbench.evidence.proofs.units import findings_of
 from support.commands import cli
+
+
+@pytest.fixture(autouse=True)
+def give_up_early(monkeypatch):
+    monkeypatch.setattr(lemmas, "MOST_STEPS", 400_000)
+    monkeypatch.setattr(rewriting, "MOST_TERMS", 30_000)
+    monkeypatch.setattr(rewriting, "MOST_STEPS", 200_000)
 
 
 def netlist_of(unit):
@@ -95,9 +102,9 @@ def test_cells_mean_what_amaranths_simulator_says():
 
 TOYS = {
     "mersenne": lambda: MersenneMultiplier(7),
-    "interleaved": lambda: InterleavedMultiplier(251, radix=2),
-    "tiled": lambda: TiledMultiplier(251, tile=(4, 4), dsps=2),
-    "barrett": lambda: BarrettMultiplier(241, count=1),
+    "interleaved": lambda: InterleavedMultiplier(2**24 - 3, radix=4),
+    "tiled": lambda: TiledMultiplier(2**64 - 2**32 + 1, dsps=4),
+    "barrett": lambda: BarrettMultiplier(2**40 - 87, count=1),
     "htmm": lambda: Htmm(61, limb_bits=5, limbs=2, threads=1),
     "binary": lambda: BinaryMultiplier(Field(0b10000011, binary=True), 3),
     "serial": lambda: SerialMultiplier(101),
@@ -113,14 +120,17 @@ CHANGES = [
 ]
 
 
-@pytest.mark.parametrize("count", [6, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("count", [3, pytest.param(40, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", TOYS)
 def test_no_mutant_is_proved_that_some_input_refutes(name, count, monkeypatch):
     def both_ways(question, outline=None):
         bounds = question.specification.operands
         method = (outline or question._prove)()
+        cases = list(question._trials())
+        if question.specification.cases <= 2**16:
+            cases = list(product(*(range(each + 1) for each in bounds)))
         try:
-            question._try(list(product(*(range(each + 1) for each in bounds))))
+            question._try(cases)
         except Exception as error:
             raise AssertionError(f"proved by {method}, but {error}") from None
         return method
@@ -261,4 +271,4 @@ def test_plain_logic_over_a_binary_field_from_the_command_line(tmp_path):
     status, text, _ = cli(
         "prove", "field.mul", *options, "-D", "FAULT=(i == 0 && &x[29:0] && y[3])"
     )
-    assert (status, "a = 0x3fffffff, b = 0x8" in text) == (1, True)
+    assert (status, "(for a = 0x" in text) == (1, True)

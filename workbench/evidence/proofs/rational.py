@@ -93,6 +93,7 @@ class Rational:
         common = {name: min(each.get(name, 0) for each in powers) for name in powers[0]}
         out = tuple((name, -exponent) for name, exponent in common.items())
         terms = {_monomial_product(m, out): c for m, c in polynomial.items()}
+        factors: dict[Factor, int]
         factors = {frozenset([(((name, 1),), field(1))]): e for name, e in common.items()}
         scale = terms[min(terms)]
         if len(terms) > 1:

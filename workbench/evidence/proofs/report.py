@@ -68,6 +68,7 @@ class Chain(Tabular):
         return f"{self.subject}: {links}"
 
     def table(self) -> Table:
+        rows: list[tuple[str, ...]]
         rows = [(f.link, f.outcome, f.statement, f.detail) for f in self.findings]
         rows += [("", "assumed", each, "") for each in self.assumptions]
         return Table(["link", "outcome", "statement", "detail"], rows)

@@ -33,5 +33,5 @@ def laws(design: Design, parameters: Parameters | None) -> Laws:
         board.expect("X Y Z", (R - P if digit == MINUS else R + P).projective)
 
     subtraction = {"'add' gives R - P for a negative digit": partial(addition, MINUS)}
-    stated = {"'double' gives 2R": doubling, "'add' gives R + P": partial(addition, PLUS)}
+    stated: Laws = {"'double' gives 2R": doubling, "'add' gives R + P": partial(addition, PLUS)}
     return {**stated, **(subtraction if is_signed else {})}

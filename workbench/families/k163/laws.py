@@ -39,7 +39,8 @@ def laws(design: Design, parameters: Parameters | None) -> Laws:
         B = X + P.x * Z
         _, first = formulas.first_slot(P.y * Z**2, B * Z, Y + m8, m8, B, x, P.x, values.a)
         A, Z = first["m6"][0], first["m1"][1]
-        X, second = formulas.second_slot(*map(prod, first.values()), A, Z, y, P.x, P.y)
+        m1, m4, m5, m6 = map(prod, first.values())
+        X, second = formulas.second_slot(m1, m4, m5, m6, A, Z, y, P.x, P.y)
         made = {name: prod(pair) for name, pair in second.items()}
         board.let("X Y Z", (X, made["m7"] + made["m8"], Z))
         board.expect("X Y Z", (Q + P).lopez_dahab)

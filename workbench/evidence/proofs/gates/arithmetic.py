@@ -28,14 +28,15 @@ class Question:
     def decide(self, outline: Callable[[], str] | None = None) -> str:
         """Name the method that proves it, or raise `Refuted` or `NotProved`."""
         specification = self.specification
+        self._try(list(self._trials()))  # a failing proof takes far longer than these
         try:
             return (outline or self._prove)()
         except NotProved as error:
             if specification.cases <= MOST_CASES:
                 self._try(list(product(*(range(each + 1) for each in specification.operands))))
                 return "trying every input"
-            suspects = [self._operands_of(error.nodes)] if isinstance(error, Remainder) else []
-            self._try([*suspects, *self._trials()])
+            if isinstance(error, Remainder):
+                self._try([self._operands_of(error.nodes)])
             raise
 
     def _prove(self) -> str:

@@ -111,6 +111,7 @@ class Bench:
         if digit is not None:
             data[0] |= self._set((ports.digit, digit))
         inner = outline.signals if outline else {}
+        wanted: list[tuple[int, Bits]]
         wanted = [(cycle, self._hardware.wire(name)) for name, cycle in inner.values()]
         wanted += [(latency + word, ports.result) for word in range(ports.words)]
         wanted.append((latency, ports.done))
@@ -125,7 +126,7 @@ class Bench:
         runs = [follow(range(len(self.control.states)))]
         if runs[0] and any(UNKNOWN in bits for bits in runs[0]):
             runs = [follow(group) for group in self.control.groups(2 * cycles)]
-        methods = {}
+        methods: dict[str, None] = {}
         for run in dict.fromkeys(filter(None, runs)):
             if any(UNKNOWN in bits for bits in run):
                 raise NotProved(
@@ -136,7 +137,8 @@ class Bench:
             result = [bit for bits in run[len(inner) : -1] for bit in bits]
             question = Question(circuit, operands, result, specification)
             seen = dict(zip(inner, run, strict=False))
-            methods[question.decide(outline and partial(outline.prove, question, seen))] = None
+            lemmas = partial(outline.prove, question, seen) if outline else None
+            methods[question.decide(lemmas)] = None
         if not methods:
             raise NotProved("it can never start")
         return " and ".join(methods)

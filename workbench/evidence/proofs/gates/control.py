@@ -135,7 +135,7 @@ class Control:
     def signals(self, states: Iterable[int], move: int, cycles: int) -> list[dict[int, int]]:
         """The control signals in each cycle, if `move` is made in any of `states` that can."""
         edges = [self._edges[state][move] for state in states if move in self._edges[state]]
-        known = []
+        known: list[dict[int, int]] = []
         while edges and len(known) < cycles:
             seen = {edge.signals for edge in edges}
             always, ever = reduce(and_, seen), reduce(or_, seen)

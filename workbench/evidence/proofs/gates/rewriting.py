@@ -19,7 +19,7 @@ from .lemmas import largest_reached
 #: Nodes, the latest first. A bit is its own square.
 Monomial = tuple[int, ...]
 Terms = Iterable[tuple[Monomial, int]]
-MOST_TERMS = 3_000_000
+MOST_TERMS, MOST_STEPS = 2_000_000, 20_000_000
 
 
 class Remainder(NotProved):
@@ -76,7 +76,7 @@ class Rewriter:
         #: The terms, under the owner of their latest node.
         self._terms: dict[int, dict[Monomial, int]] = {}
         self._queue: list[int] = []
-        self._count = 0
+        self._count = self._steps = 0
 
     def require_zero(self, terms: Terms) -> None:
         """Raise `NotProved` unless the terms' sum is 0 for all inputs."""
@@ -110,8 +110,9 @@ class Rewriter:
             if total := before ^ abs(times) * weight if binary else before + times * weight:
                 bucket[monomial] = total
             self._count += bool(total) - bool(before)
-        if self._count > MOST_TERMS:
-            raise NotProved(f"the polynomial grows beyond the limit of {MOST_TERMS:,} terms")
+        self._steps += 1
+        if self._count > MOST_TERMS or self._steps > MOST_STEPS:
+            raise NotProved(f"rewriting takes over {MOST_TERMS:,} terms or {MOST_STEPS:,} steps")
 
     def _replace_gate(self, node: int, gate: Gate, found: Mapping[Monomial, int]) -> None:
         if not found:

@@ -65,7 +65,8 @@ class Specification:
                 raise NotProved("a product of more than two factors is not covered")
             if not self.field.binary:
                 factors = (number(bits) for bits, exponent in powers for _ in range(exponent))
-                yield from reduce(product, factors, [((), coefficient)])
+                alone: list[tuple[Monomial, int]] = [((), coefficient)]
+                yield from reduce(product, factors, alone)
                 continue
             # Squaring is linear, so x^(2^k) is the sum of x's bits times the powers of z^(2^k).
             linear = [

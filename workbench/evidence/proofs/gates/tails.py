@@ -125,7 +125,7 @@ def _guess(circuit: Circuit, result: Bits, cut: list[int], modulus: int) -> Weig
 def _seems_right(
     circuit: Circuit, result: Bits, weights: Weights, modulus: int, largest: int
 ) -> bool:
-    random, given, wanted = Random(0), {}, [weights[0]] * _TRIALS
+    random, given, wanted = Random(0), dict[int, int](), [weights[0]] * _TRIALS
     for bits, bound in _limits(circuit, weights):
         values = [random.randint(0, bound) for _ in wanted]
         pairs = zip(bits, transposed(values, len(bits)), strict=True)
