@@ -258,6 +258,17 @@ def test_other_peoples_pipelines(old, new, pins, outcome, tmp_path):
     assert found != "proved" if outcome == "wrong" else found == outcome
 
 
+@pytest.mark.parametrize(("last", "outcome"), [("3: r = 0;", "proved"), ("", "not proved")])
+def test_a_case_must_list_every_value(last, outcome, tmp_path):
+    cases = f"case (s[1:0]) 0: r = s[2]; 1: r = 1 + s[2]; 2: r = 2; {last} endcase"
+    (file := tmp_path / "add.v").write_text(
+        f"module add(input [1:0] x, y, output reg [1:0] r); wire [2:0] s = x + y;"
+        f"always @* begin r = 'x; {cases} end endmodule"
+    )
+    chain = prove_rtl("field.add", file, {"latency": 0} | FIELDS, modulus=3)
+    assert chain.links["units"] == outcome
+
+
 def test_plain_logic_over_a_binary_field_from_the_command_line(tmp_path):
     source = """module mul(input [31:0] x, y, output reg [31:0] r); integer i;
         always @* begin r = 0; for (i = 31; i >= 0; i = i - 1)

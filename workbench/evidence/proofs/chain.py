@@ -118,4 +118,6 @@ def _rom_findings(core: Core) -> Iterator[Finding]:
         yield attempt("rom", statement, partial(prove_rom, machine))
     for loop in core.design.loops.values():
         cause = "it is wired by hand, and has no ROM to run"
-        yield Finding("rom", f"{loop.path} computes its formulas", "not proved", cause)
+        yield Finding(
+            "rom", f"{loop.path or 'the loop'} computes its formulas", "not proved", cause
+        )

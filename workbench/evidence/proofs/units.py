@@ -65,7 +65,7 @@ def unit_findings(core: Core) -> Iterator[Finding]:
     for loop in design.loops.values():
         products = (each for step in loop.steps for each in step.holds.values() if each.unit)
         for held in dict.fromkeys(products):
-            where, field = f"{loop.path}.{held.unit}", Field(loop.modulus, loop.binary)
+            where, field = f"{loop.path}.{held.unit}".lstrip("."), Field(loop.modulus, loop.binary)
             port = held.signal.removeprefix(f"{held.unit}.")
             prove = partial(_wired_multiplier, core, where, port, held.after, field)
             yield attempt("units", f"{where} multiplies, unless it is cleared", prove)

@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Mapping, Sequence
+from functools import reduce
 from graphlib import CycleError, TopologicalSorter
+from operator import or_
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
@@ -12,7 +14,8 @@ from curvescope.workbench.support import tools
 
 from ..report import NotProved
 from .cells import Cell
-from .circuit import UNKNOWN, Circuit
+from .circuit import UNKNOWN, Bits, Circuit
+from .logic import Evaluation, Lanes, transposed
 
 _SCRIPT = (
     # Simulators pass over these attributes, so they must not shape the netlist.
@@ -22,6 +25,7 @@ _SCRIPT = (
     "opt_expr -mux_undef w:*$memwr$*_ADDR* %a %ci1 c:$procmux* %i",
     "flatten; memory_collect; memory_map; async2sync; dffunmap; write_json top.json",
 )
+_MOST_CASE_BITS = 12
 _MODULE = re.compile(r"^module \\?([^\s(]+).*?^endmodule\n", re.MULTILINE | re.DOTALL)
 
 
@@ -119,6 +123,15 @@ class Hardware:
                 raise NotProved("a signal has two drivers")
             self._nets[net] = bit
 
+    def _one_always_holds(self, cases: Bits, tested: Bits) -> bool:
+        """A `case` that lists every value has an x as its default, which is never taken."""
+        order, starts = self.circuit.cone(cases, {bit >> 1 for bit in tested})
+        if len(starts) > _MOST_CASE_BITS:
+            return False
+        lanes = Lanes(2 ** len(starts))
+        given = dict(zip(starts, transposed(range(lanes.count), len(starts)), strict=True))
+        return reduce(or_, Evaluation(self.circuit, lanes, order, given).of(cases)) == lanes.true
+
     def _add_logic(self, cells: list[_Cell]) -> None:
         if odd := [cell["type"] for cell in cells if "Y" not in cell["connections"]]:
             raise NotProved(f"the cell {odd[0]} is not covered")
@@ -136,6 +149,11 @@ class Hardware:
             cell = cells[index]
             sizes = {n: int(v, 2) for n, v in cell["parameters"].items() if not v.strip("01")}
             ports = {port: self._literals(nets) for port, nets in inputs[index].items()}
+            if cell["type"] == "$pmux" and "x" in inputs[index]["A"]:
+                compared = (inputs[drivers[net]] for net in inputs[index]["S"] if net in drivers)
+                tested = [net for each in compared for nets in each.values() for net in nets]
+                if self._one_always_holds(ports["S"], self._literals(tested)):
+                    ports["A"] = ports["B"][: len(ports["A"])]
             lines = re.findall(r"([^/|:]+):(\d+)\.", cell["attributes"].get("src", ""))
             origin = "{}, line {}".format(*lines[0]) if lines else "no line"
             bits = Cell(self.circuit, sizes, ports, origin, self._undefined).output(cell["type"])
