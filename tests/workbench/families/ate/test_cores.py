@@ -156,10 +156,14 @@ def test_lock_step_names_the_value_in_each_field():
     assert report.scope().unfolded == tuple(text.split()[0] for text in levels[:-1])
 
 
-def test_every_layer_on_the_gateware():
-    subject = core("bn-layers", TOY)
-    for name in ["bn-miller", *layers("bn")]:
-        cases = vectors.make(name, 2, parameters=TOY.parameters())
+@pytest.mark.parametrize(
+    ("family", "z"), [("bn", -7), pytest.param("bls12", -38, marks=pytest.mark.slow)]
+)
+def test_every_layer_on_the_gateware(family, z):
+    curve = ate.derive(family, z)
+    subject = core(f"{family}-layers", curve)
+    for name in [f"{family}-miller", *layers(family)]:
+        cases = vectors.make(name, 2, parameters=curve.parameters())
         verdict = verification.verify(subject, cases)
         assert verdict, verdict
 
