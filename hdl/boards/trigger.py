@@ -15,6 +15,8 @@ from amaranth import Cat, Fragment, Module, Mux, Signal, Value
 from amaranth.lib import wiring
 
 from curvescope.hdl.base.design import CORE_PORTS, Design
+from curvescope.hdl.base.pipeline import delay
+from curvescope.hdl.microcode.backend.assembler import DELAY_SLOTS, Row
 
 if TYPE_CHECKING:
     from curvescope.hdl.microcode import Machine
@@ -43,7 +45,7 @@ def with_trigger(design: Design, name: str) -> Design:
 
 
 def names(design: Design) -> list[str]:
-    """The whole request, and then the design's stages, flags, phases and routines."""
+    """The whole request, and then the design's stages, flags, phases, subroutines and routines."""
     return list(dict.fromkeys(name for name, _, _ in _parts(design)))
 
 
@@ -97,9 +99,10 @@ def _candidates(design: Design, copies: list[str]) -> Iterator[tuple[str, str, s
             for path in [signal] if tail == signal else [f"{copy}.{tail}" for copy in copies]:
                 yield kind, name, path, partial(_flag, path)
     for path, machine in design.machines.items():
-        for phase in dict.fromkeys(row.mark.phase for row in machine.rom.rows if row.mark):
-            if phase:
-                yield "phase", phase, path, partial(_phase, machine, path, phase)
+        for phase in machine.rom.phases:
+            yield "phase", phase, path, partial(_phase, machine, path, phase)
+        for name in machine.rom.subroutines:
+            yield "subroutine", name, path, partial(_subroutine, machine, path, name)
     for path, machine in design.machines.items():
         for name in dict.fromkeys(row.mark.routine.name for row in machine.rom.rows if row.mark):
             yield "routine", name, path, partial(_routine, machine, path, name)
@@ -151,13 +154,44 @@ def _phase(
     machine: Machine, path: str, name: str, m: Module, core: wiring.Component, inside: Fragment
 ) -> Value:
     """From its first routine until a routine of another phase begins, or the program stops."""
-    marks = {index: row.mark for index, row in enumerate(machine.rom.rows) if row.mark}
-    enters = _at(inside, path, [index for index, mark in marks.items() if mark.phase == name])
-    leaves = _at(inside, path, [index for index, mark in marks.items() if mark.phase != name])
+    rows = list(enumerate(machine.rom.rows))
+    heights = {each.height for each in machine.rom.subroutines.values()}
+    # Whether the running subroutine of each height was called in this phase.
+    called = {height: Signal(name=f"called_in_phase{height}") for height in sorted(heights)}
+
+    def among(places: list[tuple[int, Row, str]], *, wanted: bool) -> Value:
+        """At one of these rows whose phase is this one, or else is another."""
+        own = [(i, phase) for i, row, phase in places if phase or not row.inside]
+        found = _at(inside, path, [i for i, phase in own if (phase == name) == wanted])
+        for height, flag in called.items():
+            heirs = [i for i, r, p in places if not p and r.inside and r.inside.height == height]
+            found |= _at(inside, path, heirs) & (flag == wanted)
+        return found
+
+    for height, flag in called.items():
+        sites = [
+            (i, r, r.site.phase) for i, r in rows if r.site and r.site.subroutine.height == height
+        ]
+        with m.If(_at(inside, path, [index for index, _, _ in sites])):
+            m.d.sync += flag.eq(among(sites, wanted=True))
+    marks = [(index, row, row.mark.phase) for index, row in rows if row.mark]
+    enters, leaves = among(marks, wanted=True), among(marks, wanted=False)
     within = Signal(name="within_phase")
     now = enters | (within & ~leaves & ~_signal(inside, f"{path}.sequencer.done"))
     m.d.sync += within.eq(now)
     return now
+
+
+def _subroutine(
+    machine: Machine, path: str, name: str, m: Module, core: wiring.Component, inside: Fragment
+) -> Value:
+    """From each jump into it until the jump back."""
+    rows, own = list(enumerate(machine.rom.rows)), machine.rom.subroutines[name]
+    calls = _at(inside, path, [i for i, row in rows if row.site and row.site.subroutine is own])
+    ends = [i for i, row in rows if row.inside is own and row.flow.kind == "return"]
+    running = Signal(name="within_subroutine")
+    m.d.sync += running.eq(calls | (running & ~_at(inside, path, ends)))
+    return delay(m, running, DELAY_SLOTS, "within_subroutine", reset=True)
 
 
 def _routine(

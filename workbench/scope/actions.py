@@ -86,6 +86,11 @@ def _step(scope: Scope, by: str, forwards: bool) -> None:
 
 
 @_action
+def _call(scope: Scope, way: str) -> None:
+    scope.step_call(way)
+
+
+@_action
 def _resume(scope: Scope, cycles: int | None = None) -> None:
     if not scope.resume(cycles) and scope.cycle == scope.run.length:
         scope.notice = {"kind": "stop", "text": "The run has ended."}
@@ -146,7 +151,7 @@ def _remove(scope: Scope, setting: str, value: str | int) -> None:
 
 
 def _listed(setting: str) -> str:
-    if setting not in ("signals", "breakpoints", "panes"):
+    if setting not in ("signals", "breakpoints", "panes", "unfolded"):
         raise ValueError(f"{setting} is no list")
     return setting
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from curvescope.hdl.microcode.backend.bounds import Bound
 from curvescope.hdl.microcode.language.graph import Term
@@ -13,24 +13,30 @@ from . import typeset
 from .run import Run, in_flight
 from .shapes import Formula, Line
 from .sheet import Sheet
-from .text import element_text, number
+from .text import element_text, list_text, number
 
 _VALUE_CHARACTERS = 13
 
 
-def formulas(sheet: Sheet, bounds: Mapping[str, Bound]) -> list[Formula]:
+def formulas(
+    sheet: Sheet, bounds: Mapping[str, Bound], unfolded: Collection[str] = ()
+) -> list[Formula]:
     """One row for each input, then for each line, with its bound where that is known."""
-    rows = [Formula(name=t.label, left=typeset.name(t.label), right=None) for t in sheet.inputs]
-    for term in sheet.lines:
-        source = term.source
-        rows.append(
-            {
-                "name": term.label,
-                "left": typeset.name(term.label),
-                "right": typeset.definition(term),
-                "source": f"{source.function}, line {source.line}: {source.text}" if source else "",
-            }
-        )
+    rows = []
+    for term, depth in sheet.rows(unfolded):
+        within = term.owner.label if depth and term.owner else ""
+        row = Formula(name=term.label, left=typeset.name(term.label, within), right=None)
+        if not term.is_leaf:
+            at, definition = term.source, typeset.definition(term, within)
+            row["source"] = f"{at.function}, line {at.line}: {at.text}" if at else ""
+            row["left"], row["right"] = (
+                (row["left"], definition) if term.name else (definition, None)
+            )
+        if sheet.steps:
+            row["depth"] = depth
+        if term in sheet.steps:
+            row["unfolded"] = term.label in unfolded
+        rows.append(row)
     for row in rows:
         if bound := bounds.get(row["name"]):
             row["bound"] = bound.size
@@ -38,14 +44,18 @@ def formulas(sheet: Sheet, bounds: Mapping[str, Bound]) -> list[Formula]:
     return rows
 
 
-def progress(run: Run, cycle: int) -> list[Line]:
+def progress(run: Run, cycle: int, unfolded: Collection[str] = ()) -> list[Line]:
     """For each row of the newest call's `formulas`: its state, its value and where that is kept."""
     calls = run.calls(cycle)
     if not calls:
         return []
     newest, sheet = calls[-1], run.sheet(calls[-1].name)
-    rows = [_input(run, newest, term, cycle) for term in sheet.inputs]
-    for term, operations in sheet.lines.items():
+    rows = []
+    for term, _ in sheet.rows(unfolded):
+        if term.is_leaf:
+            rows.append(_input(run, newest, term, cycle))
+            continue
+        operations = sheet.operations(term)
         call = computing(calls, operations, cycle)
         note = " ".join(f"→ {v}" for v in sheet.results(term) if v != term.label)
         if call != newest:
@@ -78,12 +88,14 @@ def _input(run: Run, call: Call, term: Term, cycle: int) -> Line:
 
 
 def _value(run: Run, call: Call, term: Term, cycle: int) -> Line:
-    return texts([run.text(word) for word in run.words(call, term, cycle) or []])
+    return texts([run.text(word) for word in run.words(call, term, cycle) or []], bool(term.field))
 
 
-def texts(parts: list[str]) -> Line:
+def texts(parts: list[str], listed: bool = False) -> Line:
     if not parts:
         return {"text": "", "whole": ""}
+    if listed:
+        return {"text": list_text(parts, _VALUE_CHARACTERS), "whole": list_text(parts)}
     return {"text": element_text(parts, _VALUE_CHARACTERS), "whole": element_text(parts)}
 
 

@@ -1,4 +1,4 @@
-"""Steps of one operation or one round, forwards and back."""
+"""Steps of one operation or one round, forwards and back, and among calls."""
 
 from __future__ import annotations
 
@@ -49,6 +49,23 @@ def next_round(run: Run, selected: list[Probe], cycle: int, forwards: bool) -> i
     else:
         stops += [end for each in run.simulation.replay.responses for end in (each.start, each.end)]
     return _nearest(run, stops, cycle, forwards)
+
+
+def across_calls(run: Run, cycle: int, way: str) -> int:
+    """The start of the routine that a step "into", "over" or "out" of a call leads to."""
+    if way not in ("into", "over", "out"):
+        raise ValueError(f"a step goes into, over or out of a call, not {way!r}")
+    if not run.microcoded:
+        raise ValueError("only a microcoded machine makes calls")
+    timeline = run.readout.timeline
+    begun = timeline.begun(cycle)
+    here = timeline.calls[begun - 1].stack if begun else ()
+    for call in timeline.calls[begun:]:
+        is_new = any(visit not in here for visit in call.stack)
+        has_left = bool(here) and here[-1] not in call.stack
+        if {"into": is_new, "over": has_left or not is_new, "out": has_left}[way]:
+            return call.start
+    return run.length
 
 
 def arrival(run: Run, label: str, cycle: int) -> int | None:

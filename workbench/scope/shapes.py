@@ -47,6 +47,7 @@ class WholeRun(TypedDict, total=False):
     labelled: bool
     flips: list[int]
     microcoded: bool
+    subroutines: bool
     targets: list[str]
     units: list[UnitRow]
     #: The most rows that the math pane needs, and the diagram at two widths.
@@ -64,6 +65,9 @@ class Formula(TypedDict, total=False):
     #: What a click selects, if not a term; and a heading above the row.
     kind: str
     caption: str
+    #: In a tower: how many rows it is a step of, and if it has steps itself, whether they show.
+    depth: int
+    unfolded: bool
 
 
 class RoutineFacts(TypedDict, total=False):
@@ -165,6 +169,8 @@ class Selected(TypedDict, total=False):
     forms: dict[str, str]
     copies: dict[str, str]
     line: str
+    #: The rows from that line down to the value's own.
+    path: list[str]
     bars: list[str]
     register: int
     signal: str

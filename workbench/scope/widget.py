@@ -21,7 +21,7 @@ from curvescope.workbench.simulation.settings import Breakpoint
 from curvescope.workbench.support.progress import reporting
 from curvescope.workbench.widgets.entries import Entries
 
-from . import actions, assets, breakpoints
+from . import actions, assets, breakpoints, moves
 from .actions import LEAST_ZOOM, MOST_ZOOM
 from .frame import PANES, Frames, View
 from .pasting import simulation_name
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 #: A cell that moves the cursor faster than this redraws only so often, and once more at its end.
 _REDRAW_SECONDS = 0.1
-_SETTINGS = ("cycle", "start", "zoom", "signals", "panes", "breakpoints", "machine")
+_SETTINGS = ("cycle", "start", "zoom", "signals", "panes", "breakpoints", "machine", "unfolded")
 #: What outlives a restart of the kernel. The cursor does not, since later cells depend on it.
 _ENTRIES = ("machine", "signals", "breakpoints", "panes")
 
@@ -59,6 +59,7 @@ class Scope(anywidget.AnyWidget):
             "sequencer.digit == 3", or a function of the simulation.
         machine: The machine or the loop on show, in a core that has several; or False, for the
             labelled registers and the overview.
+        unfolded: The lines that show their steps in the field below, in a tower.
 
     Raises:
         ValueError: A setting names nothing that exists, or is out of range.
@@ -76,7 +77,9 @@ class Scope(anywidget.AnyWidget):
     _css = assets.style()
     _run, _routine, _window, _moment = (traitlets.Dict().tag(sync=True) for _ in range(4))
     _progress = traitlets.Unicode().tag(sync=True)
-    cycle, start, zoom, signals, panes, breakpoints, machine = (traitlets.Any() for _ in _SETTINGS)
+    cycle, start, zoom, signals, panes, breakpoints, machine, unfolded = (
+        traitlets.Any() for _ in _SETTINGS
+    )
 
     def __init__(
         self,
@@ -90,6 +93,7 @@ class Scope(anywidget.AnyWidget):
         panes: Iterable[str] = PANES,
         breakpoints: Iterable[Breakpoint] | Breakpoint = (),
         machine: str | bool | None = None,
+        unfolded: Iterable[str] = (),
     ) -> None:
         self.simulation = simulation
         self.selection: Selection | None = None
@@ -106,7 +110,7 @@ class Scope(anywidget.AnyWidget):
         self._defaults = tuple(default_signals(self.run))
         self.signals = self._defaults if signals is None else signals
         self.zoom = self._default_zoom() if zoom is None else zoom
-        self.panes, self.breakpoints = panes, breakpoints
+        self.panes, self.breakpoints, self.unfolded = panes, breakpoints, unfolded
         self.cycle = simulation.cycle if cycle is None else cycle
         self.start = max(0, self.cycle - self.zoom // 4) if start is None else start
         self.select(select)
@@ -159,6 +163,9 @@ class Scope(anywidget.AnyWidget):
             return tuple(probe.name for probe in probes(self.run, values))
         if name == "panes" and (unknown := [pane for pane in values if pane not in PANES]):
             raise ValueError(f"there is no pane {unknown[0]!r}; the panes are {', '.join(PANES)}")
+        for each in values if name == "unfolded" else ():
+            if not _unfolds(self.run, each):
+                raise ValueError(f"no routine has a line {each!r} with steps to unfold")
         for each in values if name == "breakpoints" else ():
             breakpoints.parse(self.run, each)
         return tuple(dict.fromkeys(values))
@@ -181,6 +188,7 @@ class Scope(anywidget.AnyWidget):
         self._defaults, self.selection = tuple(default_signals(run)), None
         kept = [name for name in self.signals if _accepts(probes, run, [name])]
         self.signals = self._defaults if untouched or not kept else kept
+        self.unfolded = [label for label in self.unfolded if _unfolds(run, label)]
         self.breakpoints = [b for b in self.breakpoints if _accepts(breakpoints.parse, run, b)]
 
     def _reveal_cursor(self) -> None:
@@ -202,8 +210,35 @@ class Scope(anywidget.AnyWidget):
                 self.selection = None
             elif self.run.find(name, self.cycle):
                 self.selection = Selection("term", name)
+                self._unfold_to(name)
             else:
                 self.selection = Selection("signal", probes(self.run, [name])[0].name)
+
+    def _unfold_to(self, label: str) -> None:
+        if found := self.run.find(label, self.cycle):
+            call, term = found
+            above = self.run.sheet(call.name).above(term)
+            self.unfolded = [*self.unfolded, *(each.label for each in above)]
+
+    def step_call(self, way: str) -> None:
+        """Move among the calls of subroutines, as a debugger does.
+
+        Args:
+            way: "into" leads to the start of the next call. "over" leads to the next routine that
+                lies in no new call, and "out" to the first after the running subroutine has
+                returned. Where there is none, the cursor goes to the end of the run.
+
+        Raises:
+            ValueError: It is none of the three, or no machine is on show.
+
+        Examples:
+            >>> from curvescope.workbench import core
+            >>> sim = core("lecture").simulate(k=5, x=2, y=13)
+            >>> sim.scope(cycle=38).step_call("over")
+            >>> sim.active()[0].start == sim.cycle > 38
+            True
+        """
+        self.cycle = moves.across_calls(self.run, self.cycle, way)
 
     def resume(self, cycles: int | None = None) -> bool:
         """Run on to the next breakpoint.
@@ -241,6 +276,7 @@ class Scope(anywidget.AnyWidget):
                 self.cycle = difference.cycle
                 self.start = max(0, self.cycle - 3 * self.zoom // 4)
                 self.selection = Selection("term", difference.variable) if difference.unit else None
+                self._unfold_to(difference.variable)
                 if self.run.loop and difference.variable in self.run.labels:
                     self.selection = Selection("signal", difference.variable)
 
@@ -265,6 +301,8 @@ class Scope(anywidget.AnyWidget):
             settings["panes"] = list(self.panes)
         if written := [each for each in self.breakpoints if isinstance(each, str)]:
             settings["breakpoints"] = written
+        if self.unfolded:
+            settings["unfolded"] = list(self.unfolded)
         if self.machine != next(iter(self.run.readouts), False):
             settings["machine"] = self.machine
         arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
@@ -326,7 +364,7 @@ class Scope(anywidget.AnyWidget):
 
     def _frame(self, panes: tuple[str, ...]) -> Frame:
         where = self.cycle, self.start, self.zoom
-        view = View(*where, self.signals, panes, self.selection, self.all_registers)
+        view = View(*where, self.signals, panes, self.selection, self.all_registers, self.unfolded)
         return self._current().frame(view)
 
     @contextmanager
@@ -396,6 +434,11 @@ class Scope(anywidget.AnyWidget):
         picture, details = self.figure()._repr_png_()
         still = {"image/png": picture, "text/plain": details["alt"]}
         return bundle | self._entries.beneath(self) | still, metadata | {"image/png": details}
+
+
+def _unfolds(run: Run, label: str) -> bool:
+    sheets = map(run.sheet, run.readout.machine.routines) if run.microcoded else ()
+    return any(sheet.terms.get(label) in sheet.steps for sheet in sheets)
 
 
 def _accepts(check: Callable[..., object], *arguments: object) -> bool:

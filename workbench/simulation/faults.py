@@ -53,6 +53,8 @@ def _register(readout: Readout, name: str, cycle: int) -> int | None:
     except KeyError as error:
         raise ValueError(error.args[0]) from None
     if len(parts or places) > 1:
+        if any(routine.types for routine in readout.machine.routines.values()):
+            raise ValueError(f"{name} has several coefficients: flip one, down from {name}.0")
         raise ValueError(f"{name} is stored in two halves: flip {name}.re or {name}.im")
     if parts:
         return readout.machine.variables[parts[0]]

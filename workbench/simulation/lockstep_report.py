@@ -51,6 +51,10 @@ class Difference:
     unit: str = ""
     #: The machine's path or the loop's name, in a core that has several.
     machine: str = ""
+    #: The subroutines that the routine ran in, the outermost first.
+    calls: tuple[str, ...] = ()
+    #: In a tower, the value that it is a step of in each field, from the largest down.
+    levels: tuple[str, ...] = ()
 
     @property
     def headline(self) -> str:
@@ -59,8 +63,10 @@ class Difference:
     def facts(self) -> list[tuple[str, str]]:
         rows = [
             ("machine", self.machine),
+            ("calls", " > ".join(self.calls)),
             ("routine", self.routine),
             ("formula", f"{self.formula}  ({self.line})" if self.line else self.formula),
+            *((f"level {depth}", text) for depth, text in enumerate(self.levels, 1)),
             ("unit", self.unit),
             ("expected", exact(self.expected)),
             ("actual", exact(self.actual)),

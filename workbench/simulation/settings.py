@@ -17,6 +17,7 @@ class Presentation(TypedDict, total=False):
     panes: Iterable[str]
     breakpoints: Iterable[Breakpoint] | Breakpoint
     machine: str | bool | None
+    unfolded: Iterable[str]
 
 
 class ScopeSettings(Presentation, total=False):

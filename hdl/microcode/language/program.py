@@ -13,6 +13,7 @@ from curvescope.hdl.base.integers import integer
 from .graph import Formula, Graph
 from .lowering import trace
 from .selection import Select
+from .towers import Extension
 from .trace import Lookup
 
 
@@ -31,9 +32,11 @@ class Routine:
         quadratic: All values lie in GF(p^2), and variable `v` is stored as `v.re` and `v.im`.
         consumes_digit: Move on to the scalar's next digit after the last use of this one.
         overlap: A `Repeat` of this routine alone starts each round before the last has ended.
+        types: The `Extension` of each variable that is not in GF(p). A key may list several
+            names, separated by spaces. A parameter with the name of a generator stands for it.
 
     Raises:
-        ValueError: If `writes` or `reads` does not fit the formula, or no variable changes.
+        ValueError: If `writes`, `reads` or `types` does not fit the formula, or nothing changes.
         TypeError: If the formula divides, branches, or uses a number that is no integer.
 
     Examples:
@@ -57,6 +60,7 @@ class Routine:
         quadratic: bool = False,
         consumes_digit: bool = False,
         overlap: bool = False,
+        types: Mapping[str, Extension] | None = None,
     ) -> None:
         names = writes.split() if isinstance(writes, str) else writes
         self.formula = formula
@@ -66,7 +70,12 @@ class Routine:
         self.quadratic = quadratic
         self.consumes_digit = consumes_digit
         self.overlap = overlap
-        self.graph = trace(formula, self.reads, self.writes, quadratic)
+        self.types = {n: field for key, field in (types or {}).items() for n in key.split()}
+        if wrong := [n for n, field in self.types.items() if not isinstance(field, Extension)]:
+            raise TypeError(f"the type of {wrong[0]} must be an Extension")
+        if quadratic and self.types:
+            raise ValueError("a routine takes either quadratic=True or types, but not both")
+        self.graph = trace(formula, self.reads, self.writes, quadratic, types=self.types)
         if not self.graph.operations:
             raise ValueError(f"routine {self.name!r} changes no variable")
 
@@ -342,7 +351,7 @@ class Nonzero:
 
 
 # Whatever interprets these ends its `match` in `assert_never`, so mypy finds each place that a new
-# kind must reach.
+# kind must reach. A `Subroutine` is a `Phase` to all but the assembler: its body runs in its place.
 Condition = CommandIs | DigitIn | Nonzero
 Statement = Routine | Repeat | Phase | If | Stop | AwaitDigit | NextDigit
 #: A statement, or lists of them nested to any depth.
@@ -379,10 +388,13 @@ def walk(statements: Iterable[Statement]) -> Iterator[Statement]:
 
 
 def substituted(
-    statements: Iterable[Statement], change: Callable[[Routine | Stop], Block]
+    statements: Iterable[Statement],
+    change: Callable[[Routine | Stop], Block],
+    done: dict[Phase, Phase] | None = None,
 ) -> tuple[Statement, ...]:
     """`statements`, with what `change` gives in place of each routine and each stop."""
     blocks: list[Block] = []
+    done = {} if done is None else done
     for each in statements:
         match each:
             case Routine() | Stop():
@@ -390,11 +402,15 @@ def substituted(
             case AwaitDigit() | NextDigit():
                 blocks.append(each)
             case Phase():
-                blocks.append(Phase(each.name, substituted(each.body, change)))
+                if each not in done:  # a subroutine stays one, wherever it is called
+                    done[each] = copy.copy(each)
+                    done[each].body = substituted(each.body, change, done)
+                blocks.append(done[each])
             case Repeat():
-                blocks.append(Repeat(each.count, substituted(each.body, change)))
+                blocks.append(Repeat(each.count, substituted(each.body, change, done)))
             case If():
-                body, other = (substituted(arm, change) for arm in (each.body, each.otherwise))
+                arms = (each.body, each.otherwise)
+                body, other = (substituted(arm, change, done) for arm in arms)
                 blocks.append(If(each.condition, body, otherwise=other))
             case _:
                 assert_never(each)

@@ -80,7 +80,8 @@ def _math(canvas: Canvas, frame: Frame) -> None:
             canvas.lines([[(8, top), (right, top)]], RULE)
         if formula:
             nodes = [*formula["left"], *([" = ", *formula["right"]] if formula["right"] else [])]
-            canvas.math(10, middle, nodes, right - 16 - len(value) * 5.7, colour)
+            indent = 10 * formula.get("depth", 0)
+            canvas.math(10 + indent, middle, nodes, right - 16 - indent - len(value) * 5.7, colour)
         else:
             canvas.text(10, middle, row["name"], fontsize=8.5)
         canvas.text(right, middle, value, ha="right", **_MONO)
