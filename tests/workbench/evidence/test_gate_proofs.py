@@ -153,7 +153,7 @@ def test_no_mutant_is_proved_that_some_input_refutes(name, count, monkeypatch):
     assert "not proved" in outcomes
 
 
-def test_a_last_correction_that_random_operands_never_need_is_missed(monkeypatch):
+def test_a_last_correction_that_random_operands_never_need_is_needed(monkeypatch):
     assert finding(MersenneMultiplier(127)).outcome == "proved"
     monkeypatch.setattr(mersenne, "fully_reduced", lambda low, carry: (low + carry)[: len(low)])
     assert finding(MersenneMultiplier(61)).outcome != "proved"
@@ -258,9 +258,12 @@ def test_other_peoples_pipelines(old, new, pins, outcome, tmp_path):
     assert found != "proved" if outcome == "wrong" else found == outcome
 
 
-@pytest.mark.parametrize(("last", "outcome"), [("3: r = 0;", "proved"), ("", "not proved")])
-def test_a_case_must_list_every_value(last, outcome, tmp_path):
-    cases = f"case (s[1:0]) 0: r = s[2]; 1: r = 1 + s[2]; 2: r = 2; {last} endcase"
+@pytest.mark.parametrize(
+    ("kind", "last", "outcome"),
+    [("", "3: r = 0;", "proved"), ("", "", "not proved"), ("unique", "3: r = 0;", "not proved")],
+)
+def test_a_case_must_list_every_value_and_promise_nothing(kind, last, outcome, tmp_path):
+    cases = f"{kind} case (s[1:0]) 0: r = s[2]; 1: r = 1 + s[2]; 2: r = 2; {last} endcase"
     (file := tmp_path / "add.v").write_text(
         f"module add(input [1:0] x, y, output reg [1:0] r); wire [2:0] s = x + y;"
         f"always @* begin r = 'x; {cases} end endmodule"

@@ -54,7 +54,7 @@ class Question:
         if circuit.largest(result) <= largest:
             Rewriter(circuit, field.modulus).require_zero([*number(result), *missing])
             return "rewriting with bounds"
-        error = NotProved("no sum was found of which its last steps give the remainder")
+        error = NotProved("its last steps were not shown to reduce a sum fully")
         for weights in linear_forms(circuit, result, field.modulus, largest):
             found = [((node,) * bool(node), weight) for node, weight in weights.items()]
             try:

@@ -91,7 +91,7 @@ class Cell:
         return [join(x, y) ^ (kind == "xnor") for x, y in zip(a, b, strict=True)]
 
     def _one_of(self, selects: Bits, choices: Sequence[int], default: Bits) -> list[int]:
-        """Yosys makes it only of cases that exclude one another, once no attribute claims so."""
+        """Yosys makes it only of cases that exclude one another, or that are said to."""
         bits = list(default)
         for index, select in reversed(list(enumerate(selects))):
             choice = choices[index * len(bits) :][: len(bits)]

@@ -18,8 +18,6 @@ from .circuit import UNKNOWN, Bits, Circuit
 from .logic import Evaluation, Lanes, transposed
 
 _SCRIPT = (
-    # Simulators pass over these attributes, so they must not shape the netlist.
-    "setattr -unset parallel_case -unset full_case",
     "proc -norom; opt_muxtree",
     # Yosys itself makes a memory's address x while nothing is written.
     "opt_expr -mux_undef w:*$memwr$*_ADDR* %a %ci1 c:$procmux* %i",
@@ -135,6 +133,8 @@ class Hardware:
     def _add_logic(self, cells: list[_Cell]) -> None:
         if odd := [cell["type"] for cell in cells if "Y" not in cell["connections"]]:
             raise NotProved(f"the cell {odd[0]} is not covered")
+        if any("parallel_case" in cell["attributes"] for cell in cells):
+            raise NotProved("a unique or parallel case is not covered, since its items may overlap")
         inputs = [{p: nets for p, nets in c["connections"].items() if p != "Y"} for c in cells]
         drivers = {net: i for i, cell in enumerate(cells) for net in cell["connections"]["Y"]}
         needs = {
