@@ -136,7 +136,7 @@ def score(name: str) -> Score:
 
 def _lower_bound(run: Simulation) -> int | None:
     """The sum of its routines' bounds. It holds for this program on these units."""
-    if len(run.core.design.distinct_machines) != 1:
+    if len(run.core.design.distinct_machines) != 1 or run.core.design.loops:
         return None
     return sum(call.schedule.lower_bound for call in run.calls())
 
@@ -233,7 +233,7 @@ def draw(family: str) -> Figure:
     Examples:
         >>> from curvescope.workbench.results import scoreboard
         >>> scoreboard.draw("kummer").alt
-        'Cycles against area for the family kummer. kummer-1u-4x34, ... µs: ...'
+        "Cycles against area for the family kummer. ... µs: ... The paper's ..."
     """
     from .family_plot import plot  # every command imports this module, and matplotlib is slow
 
