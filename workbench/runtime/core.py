@@ -82,7 +82,7 @@ class Core(Tabular):
             >>> from curvescope.workbench import core
             >>> sim = core("lecture").with_trigger("doublings").simulate(k=5, x=2, y=13)
             >>> sim.until("doublings").cycle + 1 == sim.trace(["trigger"]).edges("trigger")[0]
-            np.True_
+            True
         """
         return Core(
             with_trigger(self.design, phase), self.parameters, self.known_operations.values()

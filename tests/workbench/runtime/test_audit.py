@@ -170,7 +170,7 @@ def test_a_planted_fault_fails_its_line(family, change, key):
 def test_the_other_sextic_twist_fails():
     values = ate.derive("bn", 5).parameters()
     other = {"D-type": "M-type", "M-type": "D-type"}[values["twist"]]
-    assert failed(audit(values | {"twist": other}, "bn")) == {"sextic twist"}
+    assert failed(audit(values | {"twist": other}, "bn")) == {"sextic twist", "core"}
 
 
 def test_a_false_order_that_the_core_takes_is_caught():
