@@ -114,5 +114,5 @@ def test_a_slow_core_and_an_unknown_target_are_named():
             bench.transact([0, 5, 3, 10])
         with pytest.raises(ValueError, match="closed"):
             bench.transact([9])
-    with pytest.raises(ValueError, match="ecp5, ice40, xc7, not 'cyclonev'"):
+    with pytest.raises(ValueError, match="ecp5, ice40, gowin, xc7, not 'cyclonev'"):
         IcarusBench(subject, "cyclonev")
