@@ -2,29 +2,16 @@
 
 import inspect
 from collections.abc import Callable
-from functools import cache
 
-from sage.all import GF, PolynomialRing, is_pseudoprime
+from sage.all import is_pseudoprime
 
-from curvescope.hdl.base.design import Field
 from curvescope.hdl.base.values import Element
 from curvescope.hdl.microcode import Lookup, Machine, Routine, Select, select
 from curvescope.hdl.microcode.language.graph import Term
+from curvescope.workbench.support.fields import sage_field
 
 from .rational import Rational
 from .report import NotProved
-
-
-@cache
-def sage_field(field: Field, quadratic: bool = False) -> Element:
-    if field.binary:
-        bits = [field.modulus >> index & 1 for index in range(field.bits + 1)]
-        return GF(2**field.bits, "z", modulus=PolynomialRing(GF(2), "z")(bits))
-    if not is_pseudoprime(field.modulus):
-        raise NotProved("the modulus is no prime")
-    if quadratic:
-        return GF((field.modulus, 2), "i", modulus=[1, 0, 1], proof=False)
-    return GF(field.modulus, proof=False)
 
 
 class Symbols:
@@ -33,7 +20,10 @@ class Symbols:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
         self.quadratic = any(routine.quadratic for routine in machine.routines.values())
-        self.field = sage_field(machine.datapath.field, self.quadratic)
+        field = machine.datapath.field
+        if not (field.binary or is_pseudoprime(field.modulus)):
+            raise NotProved("the modulus is no prime")
+        self.field = sage_field(field, 2 if self.quadratic else 1)
 
     def number(self, value: int) -> Rational:
         binary = self.machine.datapath.field.binary
