@@ -83,7 +83,7 @@ def fits(board: str) -> list[Fit]:
     if board not in CHIPS:
         raise ValueError(f"the size of {board!r} is not known; the boards are {', '.join(CHIPS)}")
     reports = _reports()
-    return [judge(name, board, reports) for name in _cores()]
+    return [judge(name, board, reports) for name in registry.distinct_cores()]
 
 
 def judge(name: str, board: str, reports: Mapping[str, Mapping[str, Report]]) -> Fit:
@@ -160,13 +160,8 @@ def _scaled(count: float, seen: list[tuple[float, float]]) -> tuple[float, float
     return math.floor(count * min(ratios)), math.ceil(count * max(ratios)) + extra
 
 
-def _cores() -> list[str]:
-    entries = registry.entries().items()
-    return [name for name, e in entries if name == registry.full_name(name) and not e.is_template]
-
-
 def _reports() -> dict[str, dict[str, Report]]:
-    cores, reports = _cores(), dict[str, dict[str, Report]]()
+    cores, reports = registry.distinct_cores(), dict[str, dict[str, Report]]()
     for name, target in measured.stored():
         if name in cores:
             reports.setdefault(target, {})[name] = measured.measured(name, target)

@@ -84,9 +84,8 @@ def published(name: str) -> Published | None:
 
 def named_cores(*, plug_ins: bool = False) -> list[str]:
     """Each of our cores once: no alias, and no template. `plug_ins` adds other families'."""
-    families = registry.families() if plug_ins else registry.built_in()
-    entries = [entry for family in families.values() for entry in family.cores.items()]
-    return [name for name, e in entries if name == registry.full_name(name) and not e.is_template]
+    ours = registry.built_in_cores()
+    return [name for name in registry.distinct_cores() if plug_ins or name in ours]
 
 
 def score(name: str) -> Score:

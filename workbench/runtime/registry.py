@@ -149,6 +149,13 @@ def full_name(name: str) -> str:
     return max(same, key=len, default=name)
 
 
+def distinct_cores() -> list[str]:
+    """Each core once: no alias, and no template."""
+    return [
+        name for name, each in entries().items() if name == full_name(name) and not each.is_template
+    ]
+
+
 def operations() -> dict[str, Family]:
     """The family of each operation."""
     return {name: each for each in families().values() for name in each.operations}
