@@ -119,18 +119,13 @@ class RomRun:
                 self.refute("the sequencer finds no valid word")
             row = rom.rows[self._rows[0]]
             flow, argument, target = rom.flows[row["flow"]], row["argument"], None
-            if flow.kind in ("stop", "unless", "await") and (
-                self._due or any(v for n, v in row.items() if n not in ("flow", "argument"))
-            ):
-                raise NotProved(f"row {self._rows[0]} both decides and works")
             match flow.kind:
                 case "stop" | "unless":
+                    self._decide(row)
                     rom.cycles += self._cycle
                     return flow, argument
-                case "await":  # for any number of cycles, so nothing may be under way
-                    self._forget()
-                    if self._first_digit:
-                        self._steady = min(self._steady, self._cycle)
+                case "await":
+                    self._await(row)
                 case "count":
                     self._counters[flow.counter] = argument
                 case "loop":
@@ -155,6 +150,17 @@ class RomRun:
             self._rows = [*self._rows[1:], self._rows[-1] + 1 if target is None else target]
             if rom.cycles + self._cycle > MOST_CYCLES:
                 raise NotProved(f"it runs for more than the limit of {MOST_CYCLES:,} cycles")
+
+    def _decide(self, row: Mapping[str, int]) -> None:
+        if self._due or any(v for n, v in row.items() if n not in ("flow", "argument")):
+            raise NotProved(f"row {self._rows[0]} both decides and works")
+
+    def _await(self, row: Mapping[str, int]) -> None:
+        """It takes any number of cycles, so nothing may be under way."""
+        self._decide(row)
+        self._forget()
+        if self._first_digit:
+            self._steady = min(self._steady, self._cycle)
 
     def control(self, target: int | None) -> Control:
         """The state after the deciding row, which jumps to `target` if there is one."""
