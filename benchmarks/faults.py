@@ -18,7 +18,7 @@ from typing import NamedTuple
 from fault_sites import OTHERS, SHIPPED, Multiplier
 
 from curvescope.workbench import vectors
-from curvescope.workbench.simulation.verilator_engine import compile_model, toolchain_key
+from curvescope.workbench.simulation.compiling import compile_model, toolchain_key
 from curvescope.workbench.support import tools
 from curvescope.workbench.support.cache import cached, digest
 from curvescope.workbench.support.tables import Table

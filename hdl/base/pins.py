@@ -69,6 +69,8 @@ class Netlist:
         #: Signals and memories by the path that users type.
         self.signals: dict[str, Signal] = {}
         self.memories: dict[str, MemoryData] = {}
+        #: The paths of the memories that nothing writes.
+        self.roms: set[str] = set()
         #: The same paths as the Verilog has them, below its top module.
         self.verilog_paths: dict[str, str] = {}
         #: Every clocked signal, and the paths of those that a poke changes for good.
@@ -76,13 +78,22 @@ class Netlist:
         self.register_paths: list[str] = []
         for fragment, info in self._design.fragments.items():
             self._index(fragment, info.name[1:], info.signal_names)
+        inputs = {id(signal) for signal in self.inputs}
+        self.input_paths = {
+            path
+            for path, inside in self.verilog_paths.items()
+            if "." not in inside and id(self.signals.get(path)) in inputs
+        }
 
     def _index(
         self, fragment: Fragment, scope: tuple[str, ...], names: Mapping[Signal, str]
     ) -> None:
         """Amaranth has no public way to list what it has elaborated, hence the private names."""
         if hasattr(fragment, "_data"):
-            self.memories[self._register(scope)] = fragment._data
+            path = self._register(scope)
+            self.memories[path] = fragment._data
+            if not fragment._write_ports:
+                self.roms.add(path)
             self.registers += [p._data for p in fragment._read_ports if p._domain != "comb"]
             return
         clocked = (

@@ -61,8 +61,11 @@ class Engine(ABC):
         return path
 
 
-def open_engine(netlist: Netlist, name: str | None = None) -> Engine:
-    """Verilator by default, and Amaranth's simulator where that cannot be built."""
+def open_engine(netlist: Netlist, name: str | None = None, *, inner: bool = True) -> Engine:
+    """Verilator by default, and Amaranth's simulator where that cannot be built.
+
+    Without `inner`, Verilator's model is faster, and shows only the pins and the memories.
+    """
     from .amaranth_engine import AmaranthEngine
     from .verilator_engine import VerilatorEngine
 
@@ -71,4 +74,4 @@ def open_engine(netlist: Netlist, name: str | None = None) -> Engine:
         name = "amaranth"
     if name not in (None, *ENGINES):
         raise ValueError(f"there is no engine {name!r}; the engines are {', '.join(ENGINES)}")
-    return AmaranthEngine(netlist) if name == "amaranth" else VerilatorEngine(netlist)
+    return AmaranthEngine(netlist) if name == "amaranth" else VerilatorEngine(netlist, inner=inner)

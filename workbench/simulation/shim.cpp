@@ -15,7 +15,6 @@ struct Variable {
     std::string path;
     uint8_t* data;
     size_t row_size;
-    size_t size;
 };
 
 struct Model {
@@ -23,6 +22,23 @@ struct Model {
     Vtop top{(context.threads(1), &context)};
     std::vector<Variable> variables;
 };
+
+// A list of these ends in a null address.
+struct Span {
+    const uint8_t* data;
+    size_t size;
+};
+
+// Computes every wire anew from the registers, as at time 0. Older Verilators loop by themselves.
+template <class Root>
+auto settle(Root* root, int) -> decltype(Vtop___024root___eval_settle(root)) {
+    Vtop___024root___eval_settle(root);
+}
+
+template <class Root>
+void settle(Root* root, long) {
+    for (bool first = true; Vtop___024root___eval_stl(root, first);) first = false;
+}
 
 }  // namespace
 
@@ -35,8 +51,7 @@ Model* model_open() {
         for (const auto& [name, variable] : *scope->varsp()) {
             if (variable.isParam()) continue;
             model->variables.push_back({std::string(scope_name) + "." + name,
-                                        static_cast<uint8_t*>(variable.datap()), variable.entSize(),
-                                        variable.totalSize()});
+                                        static_cast<uint8_t*>(variable.datap()), variable.entSize()});
         }
     }
     model->top.eval();
@@ -45,7 +60,17 @@ Model* model_open() {
 
 void model_close(Model* model) { delete model; }
 
-void model_settle(Model* model) { model->top.eval(); }
+// After a change of an input.
+void model_evaluate(Model* model) { model->top.eval(); }
+
+// After a change of anything else.
+void model_settle(Model* model) { settle(model->top.rootp, 0); }
+
+// Where all the variables lie.
+void* model_state(Model* model, size_t* size) {
+    *size = sizeof *model->top.rootp;
+    return model->top.rootp;
+}
 
 // Describes variable `index`. Returns its path, or null past the last one.
 const char* model_variable(Model* model, size_t index, uint8_t** data, size_t* row_size) {
@@ -55,25 +80,13 @@ const char* model_variable(Model* model, size_t index, uint8_t** data, size_t* r
     return variable.path.c_str();
 }
 
-// Copies every variable to `state`, or back from it. Returns the bytes needed; `state` may be null.
-size_t model_copy(Model* model, uint8_t* state, bool restore) {
-    size_t offset = 0;
-    for (const Variable& variable : model->variables) {
-        if (state && restore) std::memcpy(variable.data, state + offset, variable.size);
-        if (state && !restore) std::memcpy(state + offset, variable.data, variable.size);
-        offset += variable.size;
-    }
-    if (restore) model->top.eval();
-    return offset;
-}
-
-size_t model_advance(Model* model, size_t cycles, size_t stop_count, uint8_t** stops,
-                     size_t record_count, uint8_t** records, size_t* sizes, uint8_t* rows) {
+size_t model_advance(Model* model, size_t cycles, const Span* stops, const Span* records,
+                     uint8_t* rows) {
     for (size_t cycle = 0; cycle < cycles; cycle++) {
-        for (size_t i = 0; i < stop_count; i++)
-            if (*stops[i]) return cycle;
-        for (size_t i = 0; i < record_count; rows += sizes[i++])
-            std::memcpy(rows, records[i], sizes[i]);
+        for (const Span* stop = stops; stop->data; stop++)
+            if (*stop->data) return cycle;
+        for (const Span* record = records; record->data; rows += record++->size)
+            std::memcpy(rows, record->data, record->size);
         model->top.clk = 1;
         model->top.eval();
         model->top.clk = 0;

@@ -1,13 +1,12 @@
-"""The exported Verilog, compiled by Verilator into a library. Builds are cached by content."""
+"""A netlist's Verilog, compiled by Verilator into a library. Builds are cached by content."""
 
 from __future__ import annotations
 
 import ctypes
 import itertools
-import shutil
 import weakref
-from collections.abc import Sequence
-from ctypes import byref, c_bool, c_char_p, c_size_t, c_void_p
+from collections.abc import Callable, Sequence
+from ctypes import byref, c_char_p, c_size_t, c_void_p
 from functools import cache
 from pathlib import Path
 
@@ -17,145 +16,164 @@ from curvescope.hdl.base.pins import Netlist
 from curvescope.workbench.support import tools
 from curvescope.workbench.support.cache import cached, digest
 
+from .compiling import compile_model, toolchain_key
 from .engine import Engine
 
 _SHIM = Path(__file__).with_name("shim.cpp")
-# Read-only visibility would be faster, but a poke would then silently go wrong.
-_VERILATE = "--cc -O3 --x-assign 0 --x-initial 0 --public-flat-rw --prefix Vtop --Mdir obj"
+# With every module inlined, the whole state is one C++ object.
+_VERILATE = "--cc -O3 --inline-mult 0 --x-assign 0 --x-initial 0 --prefix Vtop --Mdir obj"
 _QUIET = "-Wno-fatal -Wno-lint -Wno-style"
-# Without VL_TIME_CONTEXT the runtime has an undefined weak symbol, which macOS refuses to link.
-_COMPILE = "-std=c++17 -O1 -fPIC -w -DVL_TIME_CONTEXT"
-_RUNTIME = ("verilated", "verilated_threads")
 
 
-@cache
-def _toolchain() -> tuple[str, Path]:
-    """What the cache keys depend on, and Verilator's headers."""
-    root = Path(tools.run("verilator", ["--getenv", "VERILATOR_ROOT"]).strip())
-    key = digest(tools.version("verilator"), tools.version("c++"), _VERILATE, _COMPILE)
-    return key, root / "include"
+def view(netlist: Netlist, *, inner: bool) -> str:
+    """Tells Verilator what to keep: the pins and the memories, and with `inner` all named signals.
 
-
-def toolchain_key() -> str:
-    return _toolchain()[0]
-
-
-def compile_model(
-    folder: Path,
-    driver: str,
-    output: Sequence[str],
-    extras: Sequence[str] = (),
-    macros: Sequence[str] = (),
-) -> None:
-    """Compile what Verilator left in `folder/obj` with the C++ text `driver`, and remove it.
-
-    `extras` are further parts of Verilator's runtime, such as "verilated_vpi". `macros` are the
-    compiler's -D and -U options, for the runtime too.
+    What is declared writable has its readers evaluated three times a cycle. So only a ROM is, which
+    Verilator might else take for a constant. After any other poke, the shim settles the model.
     """
-    key, include = _toolchain()
-    key = digest(key, *macros) if macros else key
-    flags = [*_COMPILE.split(), *macros, f"-I{include}", f"-I{include / 'vltstd'}"]
-
-    def runtime(key: str, names: Sequence[str]) -> list[Path]:
-        def build(folder: Path) -> None:
-            tools.run("c++", [*flags, "-c", *(include / f"{name}.cpp" for name in names)], folder)
-
-        built = cached("verilator-runtime", key, build)
-        return [built / f"{name}.o" for name in names]
-
-    objects = runtime(key, _RUNTIME)
-    for name in extras:
-        objects += runtime(digest(key, name), [name])
-    sources = [f"obj/{path.name}" for path in sorted(folder.glob("obj/*.cpp"))]
-    includes = "".join(f'#include "{source}"\n' for source in sources)
-    (folder / "all.cpp").write_text(includes + driver)
-    tools.run("c++", [*flags, "-Iobj", "all.cpp", *objects, "-pthread", *output], folder)
-    shutil.rmtree(folder / "obj")
+    lines = ["`verilator_config"]
+    for path, inside in netlist.verilog_paths.items():
+        *scope, name = inside.split(".")
+        if inner or not scope or path in netlist.memories:
+            module, access = (
+                ".".join([netlist.module, *scope]),
+                "rw" if path in netlist.roms else "rd",
+            )
+            lines.append(f'public_flat_{access} -module "{module}" -var "{name}"')
+    return "\n".join(lines) + "\n"
 
 
-def library(verilog: str, module: str) -> Path:
-    """Compile `verilog`, unless it already is."""
+def library(verilog: Callable[[], str], key: str, module: str, view: str) -> Path:
+    """Compile the Verilog that `key` stands for, unless it already is."""
 
     def build(folder: Path) -> None:
-        (folder / "top.v").write_text(verilog)
-        options = [*_VERILATE.split(), *_QUIET.split(), "--top-module", module, "top.v"]
-        tools.run("verilator", options, folder)
+        (folder / "top.v").write_text(verilog())
+        (folder / "view.vlt").write_text(view)
+        options = [*_VERILATE.split(), *_QUIET.split(), "--top-module", module]
+        tools.run("verilator", [*options, "view.vlt", "top.v"], folder)
         compile_model(folder, _SHIM.read_text(), ["-shared", "-o", "model.so"])
 
-    key = digest(toolchain_key(), verilog, _SHIM.read_text())
-    return cached("verilator", key, build) / "model.so"
+    whole = digest(toolchain_key(), _VERILATE, key, view, _SHIM.read_text())
+    return cached("verilator", whole, build) / "model.so"
+
+
+def exported_library(netlist: Netlist, *, inner: bool) -> Path:
+    text = netlist.verilog
+    return library(lambda: text, text, netlist.module, view(netlist, inner=inner))
 
 
 @cache
 def _load(path: Path) -> ctypes.CDLL:
     shim = ctypes.CDLL(str(path))
-    shim.model_open.restype = c_void_p
+    shim.model_open.restype = shim.model_state.restype = c_void_p
     shim.model_variable.restype = c_char_p
-    shim.model_copy.restype = shim.model_advance.restype = c_size_t
+    shim.model_advance.restype = c_size_t
+    shim.model_advance.argtypes = [c_void_p, c_size_t, c_void_p, c_void_p, c_void_p]
     return shim
 
 
 class VerilatorEngine(Engine):
+    """It runs the exported text of `netlist`, unless it is given a library that is `built`."""
+
     name = "verilator"
     stride = 16384
 
-    def __init__(self, netlist: Netlist) -> None:
+    def __init__(self, netlist: Netlist, *, inner: bool = True, built: Path | None = None) -> None:
         super().__init__(netlist)
-        self._shim = _load(library(netlist.verilog, netlist.module))
+        self._inner = inner
+        self._shim = _load(built or exported_library(netlist, inner=inner))
         self._model = c_void_p(self._shim.model_open())
         weakref.finalize(self, self._shim.model_close, self._model)
-        self._state_size = self._shim.model_copy(self._model, None, c_bool(False))
+        data, size = c_void_p(), c_size_t()
+        self._base: int = self._shim.model_state(self._model, byref(size))
+        self._bytes = memoryview((ctypes.c_uint8 * size.value).from_address(self._base)).cast("B")
+        #: The parts of the model that a checkpoint holds.
+        self._changing = [slice(0, size.value)]
         self._variables: dict[str, tuple[int, int]] = {}
-        data, row_size = c_void_p(), c_size_t()
         for index in itertools.count():
-            path = self._shim.model_variable(
-                self._model, c_size_t(index), byref(data), byref(row_size)
-            )
+            path = self._shim.model_variable(self._model, c_size_t(index), byref(data), byref(size))
             if path is None:
                 break
-            self._variables[path.decode()] = data.value or 0, row_size.value
+            self._variables[path.decode()] = (data.value or 0) - self._base, size.value
+        self._places: dict[tuple[str, int], slice] = {}
+        self._tables: dict[tuple[str, ...], tuple[ctypes.Array[c_size_t], int]] = {}
+        self._unsettled = False
 
-    def _address(self, path: str, row: int = 0) -> int:
-        inner = self.netlist.verilog_paths[self.known(path)]
+    def _locate(self, path: str, row: int) -> slice:
+        inside = self.netlist.verilog_paths[self.known(path)]
         # A pin has a copy inside the top module, which an evaluation would overwrite.
-        for name in (f"TOP.TOP.{inner}", f"TOP.{self.netlist.module}.{inner}"):
+        for name in (f"TOP.TOP.{inside}", f"TOP.{self.netlist.module}.{inside}"):
             if name in self._variables:
-                address, row_size = self._variables[name]
+                start, row_size = self._variables[name]
                 depth = self.netlist.memories[path].depth if path in self.netlist.memories else 1
                 if not 0 <= row < depth:
                     raise IndexError(f"{path} has no row {row}")
-                return address + row * row_size
+                return slice(start + row * row_size, start + row * row_size + self.size(path))
+        if not self._inner:
+            raise ValueError(f"this model shows only its pins and memories, not {path}")
         raise ValueError(f"{path} drives nothing, so it is not in the Verilog")
 
+    def _place(self, path: str, row: int = 0) -> slice:
+        if (place := self._places.get((path, row))) is None:
+            place = self._places[path, row] = self._locate(path, row)
+        return place
+
+    def _settle(self) -> None:
+        if self._unsettled:
+            self._shim.model_settle(self._model)
+            self._unsettled = False
+
     def peek(self, path: str, row: int = 0) -> int:
-        return int.from_bytes(ctypes.string_at(self._address(path, row), self.size(path)), "little")
+        self._settle()
+        return int.from_bytes(self._bytes[self._place(path, row)], "little")
 
     def poke(self, path: str, value: int, row: int = 0) -> None:
-        size = self.size(path)
-        ctypes.memmove(self._address(path, row), value.to_bytes(size, "little"), size)
-        self._shim.model_settle(self._model)
+        place = self._place(path, row)
+        self._bytes[place] = value.to_bytes(place.stop - place.start, "little")
+        if path in self.netlist.input_paths:
+            self._shim.model_evaluate(self._model)
+        else:
+            self._unsettled = True
+
+    def load(self, path: str, rows: Sequence[int], *, for_good: bool) -> None:
+        """Fill a memory from its first row. One that is filled `for_good` is in no checkpoint."""
+        first, last = (
+            self._locate(path, row) for row in (0, self.netlist.memories[path].depth - 1)
+        )
+        _, row_size = self._variables[
+            f"TOP.{self.netlist.module}.{self.netlist.verilog_paths[path]}"
+        ]
+        data = b"".join(row.to_bytes(row_size, "little") for row in rows)
+        self._bytes[first.start : last.start + row_size][: len(data)] = data
+        self._unsettled = True
+        if for_good:
+            before = (slice(part.start, min(part.stop, first.start)) for part in self._changing)
+            after = (slice(max(part.start, last.stop), part.stop) for part in self._changing)
+            self._changing = [part for part in (*before, *after) if part.start < part.stop]
+
+    def _table(self, paths: Sequence[str]) -> tuple[ctypes.Array[c_size_t], int]:
+        """The address and the size of each signal, with a 0 behind them; and their total size."""
+        if (key := tuple(paths)) not in self._tables:
+            spans = [(self._base + at.start, at.stop - at.start) for at in map(self._place, paths)]
+            table = (c_size_t * (2 * len(spans) + 1))(*itertools.chain(*spans))
+            self._tables[key] = table, sum(size for _, size in spans)
+        return self._tables[key]
 
     def advance(
         self, cycles: int, stop: Sequence[str] = (), record: Sequence[str] = ()
     ) -> np.ndarray:
-        sizes = [self.size(path) for path in record]
-        rows = np.empty((cycles, sum(sizes)), np.uint8)
-        count = self._shim.model_advance(
-            self._model,
-            c_size_t(cycles),
-            c_size_t(len(stop)),
-            (c_void_p * len(stop))(*map(self._address, stop)),
-            c_size_t(len(record)),
-            (c_void_p * len(record))(*map(self._address, record)),
-            (c_size_t * len(record))(*sizes),
-            c_void_p(rows.ctypes.data),
-        )
-        return rows[:count]
+        self._settle()
+        (stops, _), (records, size) = self._table(stop), self._table(record)
+        rows = np.empty((cycles, size), np.uint8)
+        target = rows.ctypes.data if size else None
+        return rows[: self._shim.model_advance(self._model, cycles, stops, records, target)]
 
     def save(self) -> object:
-        state = ctypes.create_string_buffer(self._state_size)
-        self._shim.model_copy(self._model, state, c_bool(False))
-        return state
+        self._settle()
+        return [bytes(self._bytes[part]) for part in self._changing]
 
     def restore(self, state: object) -> None:
-        self._shim.model_copy(self._model, state, c_bool(True))
+        assert isinstance(state, list)
+        for part, data in zip(self._changing, state, strict=True):
+            self._bytes[part] = data
+        self._unsettled = False

@@ -101,18 +101,29 @@ def run(
     if watch is None:
         with Watch(f"running {name}") as clock:
             return run(name, arguments, folder, clock)
-    printed, shown = bytearray(), 0
     with started(name, arguments, folder) as process:
-        assert process.stdout
-        while True:
-            if select.select([process.stdout], [], [], _TICK_SECONDS)[0]:
-                if not (chunk := process.stdout.read(1 << 16)):
-                    break
-                printed += chunk
-            whole = printed.rfind(b"\n") + 1
-            watch(printed[shown:whole].decode(errors="replace"))
-            shown = whole
-        process.wait()
+        return _output(name, process, watch)
+
+
+def run_together(name: str, jobs: Sequence[Sequence[str]], folder: Path) -> None:
+    """Run a tool on each of a few lists of arguments, all at once."""
+    with Watch(f"running {name}") as clock, contextlib.ExitStack() as stack:
+        for process in [stack.enter_context(started(name, job, folder)) for job in jobs]:
+            _output(name, process, clock)
+
+
+def _output(name: str, process: subprocess.Popen[bytes], watch: Callable[[str], None]) -> str:
+    assert process.stdout
+    printed, shown = bytearray(), 0
+    while True:
+        if select.select([process.stdout], [], [], _TICK_SECONDS)[0]:
+            if not (chunk := process.stdout.read(1 << 16)):
+                break
+            printed += chunk
+        whole = printed.rfind(b"\n") + 1
+        watch(printed[shown:whole].decode(errors="replace"))
+        shown = whole
+    process.wait()
     output = printed.decode(errors="replace")
     if process.returncode:
         lines = output.strip().splitlines() or [f"exit status {process.returncode}"]

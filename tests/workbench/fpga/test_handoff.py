@@ -67,7 +67,7 @@ def test_the_sheet_has_every_pin_and_each_fields_words(tmp_path):
 def test_the_simulator_compiles_the_exported_text(tmp_path, monkeypatch):
     compiled, library = [], verilator_engine.library
     monkeypatch.setattr(
-        verilator_engine, "library", lambda *given: compiled.append(given[0]) or library(*given)
+        verilator_engine, "library", lambda *given: compiled.append(given[0]()) or library(*given)
     )
     verilator_engine.VerilatorEngine(core("lecture").netlist)
     assert compiled == [core("lecture").export(tmp_path).read_text()]

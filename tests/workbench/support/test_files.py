@@ -105,7 +105,8 @@ def test_a_truncated_model_is_never_loaded_and_needs_no_time_function(tmp_path, 
     script = """
 import ctypes
 from curvescope.workbench.simulation.verilator_engine import library
-path = library("module top(input clk, output q); assign q = clk; endmodule", "top")
+text = "module top(input clk, output q); assign q = clk; endmodule"
+path = library(lambda: text, text, "top", "")
 ctypes.CDLL(path).model_open()
 print(path)
 """
