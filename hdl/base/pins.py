@@ -113,8 +113,9 @@ class Netlist:
         return path
 
     @classmethod
-    def of(cls, design: Design) -> "Netlist":
-        return cls(design.name, lambda: AxiPins(design.gateware(), trigger=bool(design.trigger)))
+    def of(cls, design: Design, *, name: str = "") -> "Netlist":
+        trigger = bool(design.trigger)
+        return cls(name or design.name, lambda: AxiPins(design.gateware(), trigger=trigger))
 
     @cached_property
     def verilog(self) -> str:

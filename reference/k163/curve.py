@@ -64,6 +64,9 @@ class KoblitzCurve:
         return self.E([coordinate ** (2**times) for coordinate in P])
 
     def in_subgroup(self, P: Point) -> bool:
+        if self.cofactor == 2 and P:
+            # The subgroup is then the doubles, and a point is a double just if Tr(x) = Tr(a).
+            return bool((P.x() + self.a).trace() == 0)
         return bool((self.n * P).is_zero())
 
     def scalar(self, r: Element) -> Integer:

@@ -36,6 +36,12 @@ def test_standard_curves(m, a, exponents, n):
     assert curve.delta.norm() == n
 
 
+@pytest.mark.parametrize(("m", "a"), [(5, 1), (7, 1), (7, 0)])
+def test_the_subgroup_is_the_points_of_order_n(m, a):
+    curve = k163.derive(m, a)
+    assert all(curve.in_subgroup(P) == (curve.n * P).is_zero() for P in curve.E)
+
+
 def test_generated_data_is_current():
     assert STORE.parameters("k163") == k163.derive().parameters()
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from curvescope.hdl.base.design import Design
 from curvescope.hdl.base.pins import Netlist
 from curvescope.workbench.support import tools
 
@@ -59,6 +60,22 @@ class Engine(ABC):
             hint = f"; did you mean {' or '.join(close)}?" if close else ""
             raise ValueError(f"there is no signal {path!r}{hint}")
         return path
+
+
+def engine_for(design: Design, netlist: Netlist, name: str | None) -> Engine:
+    """As `open_engine`, but Verilator's model is one that other programs can be loaded into.
+
+    With the name "exported" it is not, and runs the very text that an export writes.
+    """
+    from .loaded_engine import LoadedEngine, loadable
+
+    if name == "exported":
+        return open_engine(netlist, "verilator")
+    if name == "verilator" or (name is None and tools.available("verilator", "c++")):
+        roomy, rooms = loadable(design)
+        if rooms:
+            return LoadedEngine(netlist, roomy, rooms)
+    return open_engine(netlist, name)
 
 
 def open_engine(netlist: Netlist, name: str | None = None, *, inner: bool = True) -> Engine:

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "Vtop.h"
-#include "Vtop___024root.h"
+#include "Vtop__Syms.h"
 #include "verilated_syms.h"
 
 namespace {
@@ -68,8 +68,8 @@ void model_settle(Model* model) { settle(model->top.rootp, 0); }
 
 // Where all the variables lie.
 void* model_state(Model* model, size_t* size) {
-    *size = sizeof *model->top.rootp;
-    return model->top.rootp;
+    *size = sizeof *model->top.rootp->vlSymsp;
+    return model->top.rootp->vlSymsp;
 }
 
 // Describes variable `index`. Returns its path, or null past the last one.

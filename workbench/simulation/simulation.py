@@ -20,7 +20,7 @@ from curvescope.workbench.support.fields import element, sage
 from curvescope.workbench.support.tables import Table
 
 from .bench import Bench, Response, outputs_of
-from .engine import open_engine
+from .engine import engine_for
 from .faults import locate
 from .profile import Profile, profile
 from .readout import Readout, readable
@@ -72,7 +72,7 @@ class Simulation:
     ) -> None:
         self.core, self.command, self.requests = core, command, list(requests)
         self.operation = core.operation(command.operation)
-        self.engine = open_engine(core.netlist, engine)
+        self.engine = engine_for(core.design, core.netlist, engine)
         #: One for each microcoded machine. The first is the one that `sim[name]` reads.
         self.timelines = [
             Timeline(machine, f"{path}." if path else "")

@@ -1,11 +1,12 @@
-"""A netlist's Verilog, compiled by Verilator into a library. Builds are cached by content."""
+"""The engine that runs a netlist's Verilog, as Verilator has compiled it."""
 
 from __future__ import annotations
 
 import ctypes
 import itertools
+import json
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from ctypes import byref, c_char_p, c_size_t, c_void_p
 from functools import cache
 from pathlib import Path
@@ -13,53 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from curvescope.hdl.base.pins import Netlist
-from curvescope.workbench.support import tools
-from curvescope.workbench.support.cache import cached, digest
 
-from .compiling import compile_model, toolchain_key
 from .engine import Engine
-
-_SHIM = Path(__file__).with_name("shim.cpp")
-# With every module inlined, the whole state is one C++ object.
-_VERILATE = "--cc -O3 --inline-mult 0 --x-assign 0 --x-initial 0 --prefix Vtop --Mdir obj"
-_QUIET = "-Wno-fatal -Wno-lint -Wno-style"
-
-
-def view(netlist: Netlist, *, inner: bool) -> str:
-    """Tells Verilator what to keep: the pins and the memories, and with `inner` all named signals.
-
-    What is declared writable has its readers evaluated three times a cycle. So only a ROM is, which
-    Verilator might else take for a constant. After any other poke, the shim settles the model.
-    """
-    lines = ["`verilator_config"]
-    for path, inside in netlist.verilog_paths.items():
-        *scope, name = inside.split(".")
-        if inner or not scope or path in netlist.memories:
-            module, access = (
-                ".".join([netlist.module, *scope]),
-                "rw" if path in netlist.roms else "rd",
-            )
-            lines.append(f'public_flat_{access} -module "{module}" -var "{name}"')
-    return "\n".join(lines) + "\n"
-
-
-def library(verilog: Callable[[], str], key: str, module: str, view: str) -> Path:
-    """Compile the Verilog that `key` stands for, unless it already is."""
-
-    def build(folder: Path) -> None:
-        (folder / "top.v").write_text(verilog())
-        (folder / "view.vlt").write_text(view)
-        options = [*_VERILATE.split(), *_QUIET.split(), "--top-module", module]
-        tools.run("verilator", [*options, "view.vlt", "top.v"], folder)
-        compile_model(folder, _SHIM.read_text(), ["-shared", "-o", "model.so"])
-
-    whole = digest(toolchain_key(), _VERILATE, key, view, _SHIM.read_text())
-    return cached("verilator", whole, build) / "model.so"
-
-
-def exported_library(netlist: Netlist, *, inner: bool) -> Path:
-    text = netlist.verilog
-    return library(lambda: text, text, netlist.module, view(netlist, inner=inner))
+from .verilating import HOLDERS, LIBRARY, exported_model
 
 
 @cache
@@ -73,7 +30,7 @@ def _load(path: Path) -> ctypes.CDLL:
 
 
 class VerilatorEngine(Engine):
-    """It runs the exported text of `netlist`, unless it is given a library that is `built`."""
+    """It runs the exported text of `netlist`, unless it is given a model that is `built`."""
 
     name = "verilator"
     stride = 16384
@@ -81,7 +38,9 @@ class VerilatorEngine(Engine):
     def __init__(self, netlist: Netlist, *, inner: bool = True, built: Path | None = None) -> None:
         super().__init__(netlist)
         self._inner = inner
-        self._shim = _load(built or exported_library(netlist, inner=inner))
+        built = built or exported_model(netlist, inner=inner)
+        self._shim = _load(built / LIBRARY)
+        self._paths = netlist.verilog_paths | json.loads((built / HOLDERS).read_text())
         self._model = c_void_p(self._shim.model_open())
         weakref.finalize(self, self._shim.model_close, self._model)
         data, size = c_void_p(), c_size_t()
@@ -94,13 +53,14 @@ class VerilatorEngine(Engine):
             path = self._shim.model_variable(self._model, c_size_t(index), byref(data), byref(size))
             if path is None:
                 break
-            self._variables[path.decode()] = (data.value or 0) - self._base, size.value
+            unescaped = path.decode().replace("\\", "").replace(" ", "")
+            self._variables[unescaped] = (data.value or 0) - self._base, size.value
         self._places: dict[tuple[str, int], slice] = {}
         self._tables: dict[tuple[str, ...], tuple[ctypes.Array[c_size_t], int]] = {}
         self._unsettled = False
 
     def _locate(self, path: str, row: int) -> slice:
-        inside = self.netlist.verilog_paths[self.known(path)]
+        inside = self._paths[self.known(path)]
         # A pin has a copy inside the top module, which an evaluation would overwrite.
         for name in (f"TOP.TOP.{inside}", f"TOP.{self.netlist.module}.{inside}"):
             if name in self._variables:
@@ -140,9 +100,7 @@ class VerilatorEngine(Engine):
         first, last = (
             self._locate(path, row) for row in (0, self.netlist.memories[path].depth - 1)
         )
-        _, row_size = self._variables[
-            f"TOP.{self.netlist.module}.{self.netlist.verilog_paths[path]}"
-        ]
+        _, row_size = self._variables[f"TOP.{self.netlist.module}.{self._paths[path]}"]
         data = b"".join(row.to_bytes(row_size, "little") for row in rows)
         self._bytes[first.start : last.start + row_size][: len(data)] = data
         self._unsettled = True

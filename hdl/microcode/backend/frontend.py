@@ -21,7 +21,7 @@ class _Transfer(NamedTuple):
     """One field of a request or a response."""
 
     words: int
-    address: int
+    address: int | Value
     is_scalar: bool
     is_last: bool
     checked: bool
@@ -39,7 +39,7 @@ class Frontend(wiring.Component):
         self,
         commands: tuple[Command, ...],
         datapath: Datapath,
-        registers: Mapping[str, int],
+        registers: Mapping[str, int | Value],
         address_bits: int,
     ) -> None:
         self.commands, self.datapath = commands, datapath
@@ -103,7 +103,7 @@ class Frontend(wiring.Component):
         bus_word = Signal(range(max(item.words for item in self._transfers)), name="bus_word")
         ram_word = Signal(range(datapath.words), name="ram_word")
         words, address, is_scalar, is_last, checked = (
-            Array(map(int, column))[index] for column in zip(*self._transfers, strict=True)
+            Array(column)[index] for column in zip(*self._transfers, strict=True)
         )
         last_bus_word = bus_word == words - 1
         last_ram_word = ram_word == datapath.words - 1

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from contextvars import ContextVar
 from typing import TYPE_CHECKING
 
 from amaranth import Array, Cat, Module, Mux, Signal, Value
@@ -20,6 +22,36 @@ if TYPE_CHECKING:
     from .machine import Machine
 
 
+class Fitting:
+    """The parts of a processor that depend on its program. These are cut to it exactly."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine, self.rom, self.ram = machine, machine.rom, machine.initial_ram()
+        self.digit_bits = machine.recoder.digit_bits if machine.recoder else 1
+
+    @property
+    def address_bits(self) -> int:
+        return max(1, (len(self.ram) - 1).bit_length())
+
+    def field_registers(self, m: Module) -> Mapping[str, int | Value]:
+        return self.machine.field_registers()
+
+    def sequencer(self) -> Sequencer:
+        return Sequencer(
+            self.rom,
+            address_bits=self.address_bits,
+            digit_bits=self.digit_bits,
+            block_ram=self.machine.datapath.block_ram,
+        )
+
+    def bypasses(self, m: Module, sequencer: Sequencer, units: Mapping[str, UnitPorts]) -> Bypasses:
+        return Bypasses(m, sequencer, units)
+
+
+#: A simulator changes it. Amaranth's `platform` would do, but a user's gateware may read that.
+FITTING: ContextVar[Callable[[Machine], Fitting]] = ContextVar("fitting", default=Fitting)
+
+
 class Processor(wiring.Component):
     """A microcoded core, with `request` and `response` streams.
 
@@ -35,19 +67,12 @@ class Processor(wiring.Component):
     def elaborate(self, platform: object) -> Module:
         m = Module()
         machine, datapath = self.machine, self.machine.datapath
-        contents = machine.initial_ram()
-        address_bits = max(1, (len(contents) - 1).bit_length())
-        digit_bits = machine.recoder.digit_bits if machine.recoder else 1
+        fitting = FITTING.get()(machine)
 
         m.submodules.frontend = frontend = Frontend(
-            machine.commands, datapath, machine.field_registers(), address_bits
+            machine.commands, datapath, fitting.field_registers(m), fitting.address_bits
         )
-        m.submodules.sequencer = sequencer = Sequencer(
-            machine.rom,
-            address_bits=address_bits,
-            digit_bits=digit_bits,
-            block_ram=datapath.block_ram,
-        )
+        m.submodules.sequencer = sequencer = fitting.sequencer()
         wiring.connect(m, wiring.flipped(self.request), frontend.request)
         wiring.connect(m, wiring.flipped(self.response), frontend.response)
         m.d.comb += [
@@ -68,10 +93,10 @@ class Processor(wiring.Component):
                 sequencer.digit_valid.eq(self.recoder.valid),
             ]
 
-        units = [UnitPorts(unit, datapath.width, digit_bits) for unit in datapath.units]
-        operands = self._add_ram(m, contents, frontend, sequencer, units)
+        units = [UnitPorts(unit, datapath.width, fitting.digit_bits) for unit in datapath.units]
+        operands = self._add_ram(m, fitting.ram, frontend, sequencer, units)
         m.d.comb += frontend.read_data.eq(operands[0])
-        bypasses = Bypasses(m, sequencer, dict(zip(datapath.names, units, strict=True)))
+        bypasses = fitting.bypasses(m, sequencer, dict(zip(datapath.names, units, strict=True)))
         for name, unit in zip(datapath.names, units, strict=True):
             m.submodules[name] = unit
             pair = sequencer.field(f"{name}_pair")

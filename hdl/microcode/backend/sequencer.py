@@ -26,6 +26,8 @@ class Sequencer(wiring.Component):
 
     def __init__(self, rom: Rom, *, address_bits: int, digit_bits: int, block_ram: bool) -> None:
         self.rom, self.block_ram = rom, block_ram
+        #: What `row` shows before the first row.
+        self.end: Value | int = len(rom.rows)
         widths = {
             name: address_bits if name.endswith("_address") else member.width
             for name, member in rom.layout
@@ -89,7 +91,7 @@ class Sequencer(wiring.Component):
             m.d.sync += [
                 reading_row.eq(port.addr),
                 word.eq(Mux(running, port.data, 0)),
-                fetched_row.eq(Mux(running, reading_row, len(rom.rows))),
+                fetched_row.eq(Mux(running, reading_row, self.end)),
             ]
 
         m.d.sync += [self.control.eq(0), self.fresh.eq(advance)]

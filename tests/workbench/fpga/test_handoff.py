@@ -11,7 +11,7 @@ from curvescope.workbench import core, vectors
 from curvescope.workbench.cli import main
 from curvescope.workbench.fpga import handoff
 from curvescope.workbench.runtime import registry
-from curvescope.workbench.simulation import verilator_engine
+from curvescope.workbench.simulation.verilating import exported_model
 from curvescope.workbench.support import tools
 
 WAIVED = ["-Wno-WIDTHEXPAND", "-Wno-WIDTHTRUNC", "-Wno-CASEINCOMPLETE"]
@@ -64,13 +64,10 @@ def test_the_sheet_has_every_pin_and_each_fields_words(tmp_path):
         assert text in sheet
 
 
-def test_the_simulator_compiles_the_exported_text(tmp_path, monkeypatch):
-    compiled, library = [], verilator_engine.library
-    monkeypatch.setattr(
-        verilator_engine, "library", lambda *given: compiled.append(given[0]()) or library(*given)
-    )
-    verilator_engine.VerilatorEngine(core("lecture").netlist)
-    assert compiled == [core("lecture").export(tmp_path).read_text()]
+@pytest.mark.parametrize("inner", [False, True])
+def test_the_simulator_compiles_the_exported_text(tmp_path, inner):
+    compiled = exported_model(core("lecture").netlist, inner=inner) / "top.v"
+    assert compiled.read_text() == core("lecture").export(tmp_path).read_text()
 
 
 def test_memories_have_quartuss_attributes_where_they_hold():

@@ -104,9 +104,9 @@ def test_doctor_names_a_damaged_entry(tmp_path, monkeypatch):
 def test_a_truncated_model_is_never_loaded_and_needs_no_time_function(tmp_path, monkeypatch):
     script = """
 import ctypes
-from curvescope.workbench.simulation.verilator_engine import library
-text = "module top(input clk, output q); assign q = clk; endmodule"
-path = library(lambda: text, text, "top", "")
+from curvescope.workbench import core
+from curvescope.workbench.simulation.verilating import LIBRARY, exported_model
+path = exported_model(core("lecture").netlist, inner=False) / LIBRARY
 ctypes.CDLL(path).model_open()
 print(path)
 """

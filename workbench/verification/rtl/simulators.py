@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from curvescope.workbench.simulation.verilator_engine import compile_model, toolchain_key
+from curvescope.workbench.simulation.compiling import compile_model, toolchain_key
 from curvescope.workbench.support import tools
 from curvescope.workbench.support.cache import cached, digest
 from curvescope.workbench.support.errors import BuildError, CoreFailure
@@ -205,7 +205,7 @@ class Verilator(_Verilog):
         runtime = ["verilated_vpi", "verilated_dpi", *["verilated_vcd_c"] * bool(waveform)]
         driver = (config.share_dir / "lib" / "verilator" / "verilator.cpp").read_text()
         flags = [f"-Wl,-rpath,{config.libs_dir}", f"-L{config.libs_dir}", "-lcocotbvpi_verilator"]
-        flags += ["-DVM_TRACE=1", "-DVM_TRACE_VCD=1"] * bool(waveform)
+        driver = "#define VM_TRACE 1\n#define VM_TRACE_VCD 1\n" * bool(waveform) + driver
         # cocotb's main program keeps the time itself, and not in Verilator's context.
         program = _program(model, driver, runtime, flags, ["-UVL_TIME_CONTEXT"])
         return [program, "--trace", "--trace-file", waveform] if waveform else [program]
