@@ -20,6 +20,8 @@ _SHIM = Path(__file__).with_name("shim.cpp")
 # Inlining would move a register that is an output to the wire outside, and gains no speed.
 _VERILATE = "--cc -O3 -fno-inline --x-assign 0 --x-initial 0 --prefix Vtop --Mdir obj"
 _QUIET = "-Wno-fatal -Wno-lint -Wno-style"
+#: Older Verilators match names after they have encoded these, so a wildcard stands for them.
+_ENCODED = re.compile(r"\W|__+", re.ASCII)
 _MODULE = re.compile(r"^module \\?([^\s(]+)(.*?)^endmodule", re.MULTILINE | re.DOTALL)
 _ALIAS = re.compile(r"^  assign \\?(\S+) += \\?([A-Za-z_$][^\s\[;]*) ?;$", re.MULTILINE)
 
@@ -46,7 +48,8 @@ def model(netlist: Netlist, key: str, verilog: Callable[[], str], *, inner: bool
         holders = _holders(netlist, text) if inner else {}
         view = ["`verilator_config"]
         for inside, access in (shown | dict.fromkeys(holders.values(), "rd")).items():
-            module, _, name = f"{netlist.module}.{inside}".rpartition(".")
+            parts = f"{netlist.module}.{inside}".rsplit(".", 1)
+            module, name = (_ENCODED.sub("*", part) for part in parts)
             view.append(f'public_flat_{access} -module "{module}" -var "{name}"')
         (folder / "view.vlt").write_text("\n".join(view) + "\n")
         (folder / HOLDERS).write_text(json.dumps(holders))

@@ -170,7 +170,8 @@ class Room(Fitting):
     def contents(self) -> dict[str, list[int]]:
         """The rows of each memory, by its path in the processor."""
         machine, own = self.machine, self.machine.rom
-        rows = tuple(replace(row, flow=self._flow_for(row.flow)) for row in own.rows)
+        flows = {flow: self._flow_for(flow) for flow in own.flows}
+        rows = tuple(Row(row.controls, flows[row.flow], row.argument) for row in own.rows)
         settings = {f"{name}_register": at for name, at in machine.field_registers().items()}
         loads = {
             "ram": machine.initial_ram(),

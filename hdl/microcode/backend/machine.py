@@ -158,6 +158,8 @@ class Machine:
         #: The largest word of each term, if the machine is `bounded`.
         self.largest = self._fit() if self.bounded else {}
         self._schedules: dict[str, Schedule] = {}
+        #: What the scheduler has made. A copy with another formula need not wait for it again.
+        self._made: dict[Routine, Schedule] = {}
         self._temporaries: dict[str, dict[Term, int]] = {}
 
     def _index(self) -> None:
@@ -273,7 +275,11 @@ class Machine:
             "scheduler": self.scheduler,
         }
         construct: Callable[..., Machine] = Machine  # which checks its arguments itself
-        return construct(**arguments | changes)
+        changed = construct(**arguments | changes)
+        if changed.datapath is self.datapath and changed.scheduler == self.scheduler:
+            kept = self._made.keys() & changed.routines.values()
+            changed._made = {routine: self._made[routine] for routine in kept}
+        return changed
 
     def design(self, name: str, labels: Mapping[str, Label] | None = None) -> Design:
         """This machine as a whole core, which `core` can simulate, export and synthesize.
@@ -334,10 +340,13 @@ class Machine:
                 schedule = problem.schedule(slots, given.method, given.lower_bound, given.period)
             elif problem.digest in self.solved:
                 schedule = problem.load(self.solved[problem.digest])
+            elif problem.routine in self._made:
+                schedule = self._made[problem.routine]
             else:
                 schedule = list_schedule(problem.routine, self.datapath)
                 if self.scheduler == "modulo":
                     schedule = overlapped(schedule)
+                self._made[problem.routine] = schedule
             self._temporaries[name] = allocate(check(schedule), len(self.variables))
             self._schedules[name] = check(schedule, self._temporaries[name])
         return self._schedules[name]
