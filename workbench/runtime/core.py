@@ -163,7 +163,9 @@ class Core(Tabular):
         Args:
             *requests: Several requests, each a dict of arguments, to be sent back to back.
             operation: Which of the core's operations is asked for; by default the first.
-            engine: "verilator", or "amaranth", which is slower but needs no compiler.
+            engine: "verilator" loads the program into a model that is built once for a datapath.
+                "exported" compiles the very text that `export` writes. "amaranth" is slower, but
+                needs no compiler.
             check: With `False` the host sends even an invalid point, to show what the core makes
                 of it.
             **arguments: One request: its fields by name, or Sage's values such as a point `P`.

@@ -55,7 +55,7 @@ class Simulation:
         core: The core that is simulated.
         command: The kind of request that it gets.
         requests: The input fields of each request. They are sent back to back.
-        engine: "verilator" or "amaranth". With None it is Verilator, where that is installed.
+        engine: As for `Core.simulate`. With None it is Verilator, where that is installed.
 
     Raises:
         ValueError: There is no such engine.

@@ -58,8 +58,8 @@ def model(netlist: Netlist, key: str, verilog: Callable[[], str], *, inner: bool
         tools.run("verilator", [*options, "view.vlt", "top.v"], folder)
         compile_model(folder, _SHIM.read_text(), ["-shared", "-o", LIBRARY])
 
-    whole = digest(toolchain_key(), _VERILATE, key, json.dumps(shown), _SHIM.read_text())
-    return cached("verilator", whole, build)
+    recipe = (path.read_text() for path in (Path(__file__), _SHIM))
+    return cached("verilator", digest(toolchain_key(), key, json.dumps(shown), *recipe), build)
 
 
 def _holders(netlist: Netlist, verilog: str) -> dict[str, str]:
