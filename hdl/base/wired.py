@@ -1,13 +1,15 @@
-"""Describing gateware that has no microcode, so that it can be drawn, followed and checked.
+"""Describing gateware that has no microcode, so that it can be drawn, followed and proved.
 
 A description adds no gateware. It only says where and when the values of a formula can be seen.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from amaranth.lib.data import StructLayout
 
 from .values import Element
 
@@ -37,13 +39,46 @@ class Step:
     takes: Mapping[str, Held] = field(default_factory=dict)
 
 
+class Stream(NamedTuple):
+    """The loop's stream `name`, through which an item passes exactly when `step` happens.
+
+    A field of one bit is a flag. Any other is the variable of its name. A flag that the loop gives
+    is that of the latest item that it has taken.
+    """
+
+    name: str
+    layout: StructLayout
+    step: str
+
+
+@dataclass(frozen=True)
+class Turn:
+    """`step` may happen if the latest item has these `flags`, and leads to the state `then`."""
+
+    step: str
+    then: str
+    flags: Mapping[str, int] = field(default_factory=dict)
+
+
+class Protocol(NamedTuple):
+    """What a loop does as seen from its ports, which is what a proof holds its gates to.
+
+    `order` gives the steps that may happen in each state, and begins in the first.
+    """
+
+    takes: Stream
+    gives: Stream
+    order: Mapping[str, Sequence[Turn]]
+
+
 @dataclass(frozen=True)
 class Loop:
     """A loop that a state machine runs, in the component at `path`, to which signals are relative.
 
     Its variables start at 0. Steps that fall in one cycle happen in the order of `steps`, and the
     step called `opening` begins a round. The signal `counter`, if there is one, counts the rounds.
-    `modulus` and `binary` are those of the `Field` that it computes in.
+    `modulus` and `binary` are those of the `Field` that it computes in. Without a `protocol`, its
+    wiring cannot be proved.
     """
 
     path: str
@@ -52,6 +87,7 @@ class Loop:
     steps: tuple[Step, ...]
     opening: str
     counter: str = ""
+    protocol: Protocol | None = None
 
     def signal(self, name: str) -> str:
         return f"{self.path}.{name}" if self.path else name

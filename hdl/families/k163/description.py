@@ -1,16 +1,17 @@
-"""The pipeline's stages and the main loop's formulas, for the diagram, the scope and lock-step."""
+"""The pipeline's stages and the main loop's formulas, for the scope, lock-step and the proof."""
 
 from math import prod
 
 from curvescope.hdl.base.design import WORD_BITS
 from curvescope.hdl.base.values import Element
-from curvescope.hdl.base.wired import Held, Link, Loop, Stage, Step
+from curvescope.hdl.base.wired import Held, Link, Loop, Protocol, Stage, Step, Stream, Turn
 from curvescope.hdl.units.binary_field import multiplication_cycles
 
 from . import formulas
-from .accumulator import PRODUCTS
+from .accumulator import PRODUCTS, sum_layout
 from .converter import digit_layout
 from .parameters import KoblitzParameters
+from .table import point_layout
 
 #: For each stage, a signal that is high while it computes.
 BUSY = {
@@ -18,6 +19,23 @@ BUSY = {
     "precompute": "precompute.sequencer.running",
     "main": "main.loop.busy",
     "post": "post.sequencer.running",
+}
+#: A sum's points come first, and then an item with `end`. Each round adds the point before its own.
+_ORDER = {
+    "idle": [Turn("a new sum", "seed"), Turn("an empty sum", "empty")],
+    "seed": [Turn("next point", "first round", {"end": 0})],
+    "first round": [Turn("next point", "first round, loaded")],
+    "first round, loaded": [Turn("first slot", "first round, half done")],
+    "first round, half done": [Turn("in place of m4, in the first round", "half done")],
+    "empty": [Turn("next point", "loaded", {"end": 1})],
+    "round": [Turn("next point", "loaded")],
+    "loaded": [Turn("first slot", "half done")],
+    "half done": [Turn("second slot", "closing")],
+    "closing": [
+        Turn("last half completed", "round", {"end": 0}),
+        Turn("last half completed", "done", {"end": 1}),
+    ],
+    "done": [Turn("delivery", "idle")],
 }
 
 
@@ -106,7 +124,9 @@ def main_loop(curve: KoblitzParameters, digit_size: int, path: str) -> Loop:
             holds={"X": Held("X", 0), "Y": Held("Y", 0), "Z": Held("multiplier1.held_b", 0)},
         ),
     )
-    return Loop(path, curve.polynomial, True, steps, opening="first slot", counter="round")
+    points = Stream("points", point_layout(curve.degree), "next point")
+    protocol = Protocol(points, Stream("sum", sum_layout(curve.degree), "delivery"), _ORDER)
+    return Loop(path, curve.polynomial, True, steps, "first slot", "round", protocol)
 
 
 def _complete(m7: Element, m8: Element) -> Element:

@@ -110,12 +110,6 @@ def test_the_roms_are_proved(name):
         assert "on every path" in prove_rom(machine)
 
 
-def test_a_loop_that_is_wired_by_hand_is_not_proved():
-    chain = prove("k163", links=["rom"])
-    assert [each.outcome for each in chain.findings] == ["proved"] * 4 + ["not proved"]
-    assert not chain
-
-
 @pytest.mark.parametrize("quadratic", [False, True])
 def test_a_compiled_operation_that_is_not_the_formulas_is_refuted(quadratic):
     routine = Routine(lambda X, Y: X * Y - X, "Y", name="f", quadratic=quadratic)
@@ -245,4 +239,4 @@ def test_the_status_is_0_only_if_everything_is_proved(tmp_path):
 @pytest.mark.parametrize("name", WITH_LAWS)
 def test_the_whole_chain(name):
     links = {"formulas": "proved", "rom": "proved", "units": "proved"}
-    assert prove(name).links == links | ({"rom": "not proved"} if name == "k163" else {})
+    assert prove(name).links == links

@@ -10,6 +10,8 @@ from curvescope.workbench.runtime.cores import core as made
 
 from .compiled import prove_compiled, written_routines
 from .laws import Blackboard, Law, Laws
+from .loops.proof import ASSUMED as ASSUMED_OF_LOOPS
+from .loops.proof import wiring_finding
 from .report import LINKS, Chain, Finding, attempt
 from .rom import prove_rom
 from .units import unit_findings
@@ -36,8 +38,8 @@ _ASSUMED = {
 def prove(core: CoreLike, *, laws: Laws | None = None, links: Iterable[str] = LINKS) -> Chain:
     """Prove a core for all inputs, in three links from the group law down to the gates.
 
-    "formulas" shows that routines equal the group law, "rom" that the ROM performs those routines,
-    and "units" that the exported Verilog of each unit performs its operations.
+    "formulas" shows that routines equal the group law, "rom" that the ROM or a wired loop performs
+    those routines, and "units" that the exported Verilog of each unit performs its operations.
 
     Args:
         core: A core, its name, a design, or FILE.py:NAME.
@@ -63,6 +65,7 @@ def prove(core: CoreLike, *, laws: Laws | None = None, links: Iterable[str] = LI
     subject, asked = made(core), tuple(link for link in LINKS if link in chosen)
     findings: list[Finding] = []
     assumptions = [each for link in asked for each in _ASSUMED[link]]
+    assumptions += ASSUMED_OF_LOOPS if "rom" in asked and subject.design.loops else ()
     assumptions += [
         f"The link {link!r}, which was not asked for." for link in LINKS if link not in asked
     ]
@@ -94,6 +97,8 @@ def _law_findings(core: Core, laws: Laws) -> tuple[list[Finding], list[str]]:
     """Also the routines that no law speaks of."""
     machines = core.design.distinct_machines.values()
     unclaimed = {name: None for machine in machines for name in written_routines(machine)}
+    steps = (step for loop in core.design.loops.values() for step in loop.steps)
+    unclaimed |= {step.name: None for step in steps if step.formula}
 
     def check(law: Law) -> str:
         board = Blackboard(core.design)
@@ -117,7 +122,4 @@ def _rom_findings(core: Core) -> Iterator[Finding]:
         statement = f"the ROM{owner} performs those operations, and loses no value"
         yield attempt("rom", statement, partial(prove_rom, machine))
     for loop in core.design.loops.values():
-        cause = "it is wired by hand, and has no ROM to run"
-        yield Finding(
-            "rom", f"{loop.path or 'the loop'} computes its formulas", "not proved", cause
-        )
+        yield wiring_finding(loop, core.netlist)

@@ -8,12 +8,13 @@ from sage.all import PolynomialRing
 
 from curvescope.hdl.base.design import Design
 from curvescope.hdl.base.values import Element
+from curvescope.hdl.base.wired import Step
 
 from .compiled import written_routines
 from .curves import Edwards, Point, Scaled, Weierstrass
 from .rational import Factor, Polynomial, Rational, evaluated, remainder
 from .report import NotProved, Refuted
-from .symbols import Symbols
+from .symbols import Symbols, step_results
 
 Values = Scaled | Sequence[Element]
 _TRIES, _MOST_TERMS_SHOWN = 200, 8
@@ -26,7 +27,7 @@ class Blackboard:
         if not design.machines:
             raise NotProved("the core has no machine, and so no routines")
         self._machines = [Symbols(machine) for machine in design.distinct_machines.values()]
-        self._symbols = self._machines[0]
+        self._symbols, self._loops = self._machines[0], design.loops.values()
         self._variables: dict[str, Rational] = {}
         #: For each point, a coordinate and the equation that ties it to the others.
         self._relations: dict[str, Polynomial] = {}
@@ -89,14 +90,31 @@ class Blackboard:
     def run(self, *routines: str, digit: int = 0) -> None:
         for name in routines:
             owners = [each for each in self._machines if name in written_routines(each.machine)]
-            if len(owners) != 1:
-                raise NotProved(f"the core has {len(owners) or 'no'} routines called {name!r}")
+            steps = [step for loop in self._loops for step in loop.steps if step.name == name]
+            if (found := len(owners) + bool(steps)) != 1:
+                raise NotProved(f"the core has {found or 'no'} routines called {name!r}")
+            self.routines.add(name)
+            if steps:
+                self._run_step(steps)
+                continue
             self._symbols = symbols = owners[0]
             routine = written_routines(symbols.machine)[name]
             if routine.quadratic != symbols.quadratic:
                 raise NotProved(f"{name!r} works in GF(p), beside routines in GF(p^2)")
             self._variables |= symbols.results(routine, self.__getitem__, digit)
-            self.routines.add(name)
+
+    def _run_step(self, copies: Sequence[Step]) -> None:
+        """A core may have several copies of a wired loop, and the law speaks of them all."""
+        field = self._symbols.machine.datapath.field
+        if any(
+            (loop.modulus, loop.binary) != (field.modulus, field.binary) for loop in self._loops
+        ):
+            raise NotProved("a wired loop works in another field than the machines")
+        first, *others = (step_results(step, self.number, self.__getitem__) for step in copies)
+        for other in others:
+            if other.keys() != first.keys() or any((other[n] - first[n]).scale for n in first):
+                raise NotProved(f"the core has unlike steps called {copies[0].name!r}")
+        self._variables |= first
 
     def expect(self, variables: str, values: Values) -> None:
         """The variables hold these values; if they are scaled, times any factor but 0."""

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from sage.all import is_pseudoprime
 
 from curvescope.hdl.base.values import Element
+from curvescope.hdl.base.wired import Step
 from curvescope.hdl.microcode import Lookup, Machine, Routine, Select, select
 from curvescope.hdl.microcode.language.graph import Term
+from curvescope.workbench.simulation.wired import graph_of, lines_of
 from curvescope.workbench.support.fields import sage_field
 
 from .rational import Rational
@@ -77,6 +79,16 @@ def applied(function: Callable[..., Element], /, *values: Element, **named: Elem
         return function(*values, **named)
     except (TypeError, AttributeError) as error:
         raise NotProved(f"a formula or a primitive does not run on polynomials: {error}") from None
+
+
+def step_results(
+    step: Step, number: Callable[[int], Element], read: Callable[[str], Element]
+) -> dict[str, Element]:
+    """What a step of a wired loop gives each variable that it writes."""
+    graph = graph_of(step)
+    variables = {name: read(name) for leaf in graph.leaves() for name in leaf.variables}
+    values = applied(graph.evaluate, number, variables)
+    return {name: values[term] for name, term in lines_of(step).items()}
 
 
 def digits_of(routine: Routine, machine: Machine) -> range:

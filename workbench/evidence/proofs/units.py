@@ -6,6 +6,7 @@ from functools import partial
 
 from curvescope.hdl.base.design import Command, Field
 from curvescope.hdl.base.pins import Netlist
+from curvescope.hdl.base.wired import Loop
 from curvescope.hdl.microcode import Machine, Unit
 from curvescope.hdl.microcode.backend.bounds import Bound, Bounds
 from curvescope.hdl.microcode.language.graph import Term
@@ -15,7 +16,7 @@ from curvescope.workbench.runtime.core import Core
 
 from .gates.barrett import BarrettOutline
 from .gates.bench import Bench, Outline, Ports, Start
-from .gates.reading import modules_below, read
+from .gates.reading import read_component
 from .gates.serial import SerialOutline
 from .gates.specification import Specification
 from .report import Finding, NotProved, attempt, failure
@@ -63,23 +64,25 @@ def unit_findings(core: Core) -> Iterator[Finding]:
             asked = {operation: demands[operation] for operation in used if operation in demands}
             yield from findings_of(unit, core.netlist, where, machine.datapath.words, asked)
     for loop in design.loops.values():
-        products = (each for step in loop.steps for each in step.holds.values() if each.unit)
-        for held in dict.fromkeys(products):
-            where, field = f"{loop.path}.{held.unit}".lstrip("."), Field(loop.modulus, loop.binary)
-            port = held.signal.removeprefix(f"{held.unit}.")
-            prove = partial(_wired_multiplier, core, where, port, held.after, field)
-            yield attempt("units", f"{where} multiplies, unless it is cleared", prove)
+        yield from multiplier_findings(loop, core.netlist)
+
+
+def multiplier_findings(loop: Loop, netlist: Netlist) -> Iterator[Finding]:
+    products = (each for step in loop.steps for each in step.holds.values() if each.unit)
+    for held in dict.fromkeys(products):
+        where, field = loop.signal(held.unit), Field(loop.modulus, loop.binary)
+        port = held.signal.removeprefix(f"{held.unit}.")
+        prove = partial(_wired_multiplier, netlist, where, port, held.after, field)
+        yield attempt("units", f"{where} multiplies, unless it is cleared meanwhile", prove)
 
 
 def bench_of(
     netlist: Netlist, path: str, starts: Mapping[str, Start], words: int = 1, result: str = "result"
 ) -> Bench:
-    """The component at `path`, read from the very text that is exported."""
-    (module, names), file = netlist.component(path), f"{netlist.module}.v"
+    names = netlist.component(path)[1]
     if result not in names:
         raise NotProved(f"the Verilog has no component {path!r} with the port {result}")
-    text = modules_below(netlist.verilog, module)
-    hardware = read([f"read_verilog {file}", "hierarchy -check -auto-top"], {file: text}, "clk")
+    hardware = read_component(netlist, path)
 
     def port(name: str) -> list[int]:
         return hardware.wire(names[name]) if name in names else []
@@ -92,7 +95,8 @@ def bench_of(
         start=port("start"),
         operation=port("operation"),
         digit=port("digit"),
-        held=[(reset, 0), (port("clear"), 0)],
+        clear=port("clear"),
+        held=[(reset, 0)],
         reset=[(reset, 1)],
         words=words,
     )
@@ -138,9 +142,10 @@ def _outline(unit: Unit) -> Outline | None:
     return SerialOutline(unit) if isinstance(unit, SerialMultiplier) else None
 
 
-def _wired_multiplier(core: Core, path: str, result: str, cycles: int, field: Field) -> str:
+def _wired_multiplier(netlist: Netlist, path: str, result: str, cycles: int, field: Field) -> str:
     start, largest = Start(cycles, Occupancy(2**cycles - 1)), field.size - 1
-    bench = bench_of(core.netlist, path, {"mul": start}, result=result)
+    starts = {"mul": start, "clear": Start(1, Occupancy(1), clears=True)}
+    bench = bench_of(netlist, path, starts, result=result)
     product = Specification(field, (largest, largest), largest, (((1, 1), 1),))
     return f"by {bench.prove('mul', product)}"
 

@@ -34,6 +34,7 @@ class Ports:
     start: Bits = ()
     operation: Bits = ()
     digit: Bits = ()
+    clear: Bits = ()
     #: Inputs and the values that they keep, and those that differ during a reset.
     held: Sequence[tuple[Bits, int]] = ()
     reset: Sequence[tuple[Bits, int]] = ()
@@ -51,19 +52,21 @@ class Start:
     latency: int
     occupancy: Occupancy = field(default_factory=Occupancy)
     code: int = 0
+    #: It pulses `clear` in place of `start`.
+    clears: bool = False
 
 
 class Bench:
     def __init__(self, hardware: Hardware, ports: Ports, starts: Mapping[str, Start]) -> None:
         self._hardware, self._ports, self._starts = hardware, ports, starts
-        inputs = [ports.a, ports.b, ports.start, ports.operation, ports.digit]
+        inputs = [ports.a, ports.b, ports.start, ports.operation, ports.digit, ports.clear]
         inputs += [bits for bits, _ in ports.held]
         nodes = [bit >> 1 for port in inputs for bit in port if bit > 1]
         if len(hardware.input_nodes.intersection(nodes)) < len(nodes):
             raise NotProved("its ports are not distinct inputs of its module")
         if not hardware.output_bits >= {bit for bit in ports.result if bit > 1}:
             raise NotProved("its result is no output of its module")
-        held = self._set(*ports.held)
+        held = self._set(*ports.held, (ports.clear, 0))
         free = [bit for bit in ports.operation if bit > 1]
         moves = [
             Move(held | self._set((ports.start, 0), (free, code)), Occupancy())
@@ -71,7 +74,8 @@ class Bench:
         ]
         self._moves = {name: index for index, name in enumerate(starts, len(moves))}
         for start in starts.values():
-            begun = self._set((ports.start, 1), (ports.operation, start.code))
+            pulses = (ports.start, not start.clears), (ports.clear, start.clears)
+            begun = self._set(*pulses, (ports.operation, start.code))
             moves.append(Move(held | begun, start.occupancy))
         self._unroller = Unroller(hardware)
         reset = {**moves[0].inputs, **self._set(*ports.reset)}

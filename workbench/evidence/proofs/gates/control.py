@@ -16,6 +16,7 @@ from ..timing import Occupancy
 from .circuit import UNKNOWN, Bits, Circuit
 from .logic import Evaluation, Lanes, transposed
 from .reading import Hardware
+from .split import Split, registers_behind
 from .unrolling import Unroller
 
 MOST_STATES = 300_000
@@ -46,50 +47,16 @@ class Control:
         reset: Mapping[int, int],
     ) -> None:
         self._hardware, self._moves = hardware, moves
-        registers = self._registers_behind(result)
+        registers = registers_behind(hardware, result)
         wanted = [(0, [hardware.next[node] for node in registers])]
         (first,) = unroller.run(Circuit(), [{**hardware.initial, **reset}], wanted)
         initial = {node: bit for node, bit in zip(registers, first, strict=True) if bit < UNKNOWN}
-        self._classify(result, registers, initial)
+        split = Split(hardware, result, {*initial, *moves[0].inputs})
+        self._registers, self._order = split.registers, split.order
+        self._signals = split.signals(
+            [*result, *map(hardware.next.__getitem__, split.data_registers)]
+        )
         self._explore(sum(initial[node] << index for index, node in enumerate(self._registers)))
-
-    def _registers_behind(self, bits: Iterable[int]) -> list[int]:
-        found: set[int] = set()
-        circuit, following, pending = self._hardware.circuit, self._hardware.next, list(bits)
-        seen: set[int] = set()
-        while pending:
-            node = pending.pop() >> 1
-            if node in following and node not in found:
-                found.add(node)
-                pending.append(following[node])
-            elif circuit.owners[node] not in seen:
-                seen.add(circuit.owners[node])
-                pending.extend(circuit.nodes[node].inputs)
-        return sorted(found)
-
-    def _classify(self, result: Bits, registers: list[int], initial: Mapping[int, int]) -> None:
-        circuit, following = self._hardware.circuit, self._hardware.next
-        order, starts = circuit.cone([*result, *(following[node] for node in registers)])
-
-        def key(bit: int) -> int:
-            return bit >> 1 if circuit.nodes[bit >> 1].kind == "input" else circuit.owners[bit >> 1]
-
-        readers: dict[int, list[int]] = defaultdict(list)
-        for node in order:
-            for source in set(map(key, circuit.nodes[node].inputs)):
-                readers[source].append(node)
-        for node in registers:
-            readers[key(following[node])].append(node)
-        pending = [n for n in starts if n not in initial and n not in self._moves[0].inputs]
-        data = set(pending)
-        while pending:
-            pending += (new := [node for node in readers[pending.pop()] if node not in data])
-            data.update(new)
-        self._registers = [node for node in registers if node not in data]
-        self._order = [node for node in order if node not in data]
-        read = [*result, *(following[node] for node in registers if node in data)]
-        read += [bit for node in order if node in data for bit in circuit.nodes[node].inputs]
-        self._signals = sorted({bit >> 1 for bit in read if bit > 1 and key(bit) not in data})
 
     def _explore(self, first: int) -> None:
         self.states = [(first, Occupancy())]

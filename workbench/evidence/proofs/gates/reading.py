@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
 
+from curvescope.hdl.base.pins import Netlist
 from curvescope.workbench.support import tools
 
 from ..report import NotProved
@@ -18,7 +19,8 @@ from .circuit import UNKNOWN, Bits, Circuit
 from .logic import Evaluation, Lanes, transposed
 
 _SCRIPT = (
-    "proc -norom; opt_muxtree",
+    # Nested branches leave an x in each arm that cannot be taken. Equal tests show which those are.
+    "proc -norom; opt_merge c:$procmux*_CMP*; opt_muxtree",
     # Yosys itself makes a memory's address x while nothing is written.
     "opt_expr -mux_undef w:*$memwr$*_ADDR* %a %ci1 c:$procmux* %i",
     "flatten; memory_collect; memory_map; async2sync; dffunmap; write_json top.json",
@@ -71,6 +73,12 @@ class Hardware:
             nets = ports[name]["bits"]
             self._drive(nets, bits := self.circuit.input(2 ** len(nets) - 1, name))
             self.input_nodes |= {bit >> 1 for bit in bits}
+        #: The module of each instance that has been flattened.
+        self.instances = {
+            name: cell["attributes"]["module"].removeprefix("\\")
+            for name, cell in module["cells"].items()
+            if cell["type"] == "$scopeinfo"
+        }
         cells = [cell for cell in module["cells"].values() if cell["type"] != "$scopeinfo"]
         registers = [cell for cell in cells if cell["type"] == "$dff"]
         for cell in registers:
@@ -174,6 +182,15 @@ def read(commands: Sequence[str], files: Mapping[str, str | Path], clock: str | 
         tools.run("yosys", ["-q", "-s", "script.ys"], folder)
         modules = json.loads((folder / "top.json").read_text())["modules"].values()
     return Hardware(next(each for each in modules if "top" in each["attributes"]), clock)
+
+
+def read_component(netlist: Netlist, path: str) -> Hardware:
+    """The component at `path`, read from the very text that is exported."""
+    module, file = netlist.component(path)[0], f"{netlist.module}.v"
+    if not module:
+        raise NotProved(f"the Verilog has no component {path!r}")
+    commands = [f"read_verilog {file}", f"hierarchy -check -top \\{module}"]
+    return read(commands, {file: modules_below(netlist.verilog, module)}, "clk")
 
 
 def modules_below(verilog: str, name: str) -> str:
