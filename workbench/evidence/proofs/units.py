@@ -52,19 +52,26 @@ def unit_findings(core: Core) -> Iterator[Finding]:
     design = core.design
     for path, machine in design.machines.items():
         try:
-            demands, rom = _demands(machine), Rom(machine)
+            asked = unit_demands(machine)
         except NotProved as error:
             yield failure("units", f"the units of {path or 'the machine'} are right", error)
             continue
         for name, unit in zip(machine.datapath.names, machine.datapath.units, strict=True):
-            codes = {row[f"{name}_operation"] for row in rom.rows if row[f"{name}_start"]}
-            used = [op for code, op in enumerate(unit.operations) if code in codes]
-            # An operation that has no demands lies where no request can get.
             where = f"{path}.{name}".lstrip(".")
-            asked = {operation: demands[operation] for operation in used if operation in demands}
-            yield from findings_of(unit, core.netlist, where, machine.datapath.words, asked)
+            yield from findings_of(unit, core.netlist, where, machine.datapath.words, asked[name])
     for loop in design.loops.values():
         yield from multiplier_findings(loop, core.netlist)
+
+
+def unit_demands(machine: Machine) -> dict[str, dict[str, list[Demand]]]:
+    """For each unit, the operations that the ROM gives it, and what is asked of them."""
+    demands, rom, asked = _demands(machine), Rom(machine), {}
+    for name, unit in zip(machine.datapath.names, machine.datapath.units, strict=True):
+        codes = {row[f"{name}_operation"] for row in rom.rows if row[f"{name}_start"]}
+        used = [op for code, op in enumerate(unit.operations) if code in codes]
+        # An operation that has no demands lies where no request can get.
+        asked[name] = {operation: demands[operation] for operation in used if operation in demands}
+    return asked
 
 
 def multiplier_findings(loop: Loop, netlist: Netlist) -> Iterator[Finding]:
