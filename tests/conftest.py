@@ -1,4 +1,4 @@
-"""Icarus and GHDL are optional, so a test that finds one missing is skipped, unless $CI is set."""
+"""What all tests share."""
 
 import os
 import re
@@ -10,6 +10,7 @@ NOT_INSTALLED = re.compile(r"\b(iverilog|vvp|ghdl) is not installed")
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call():
+    """Icarus and GHDL are optional: a test that misses one is skipped, unless $CI is set."""
     try:
         return (yield)
     except Exception as error:
@@ -22,3 +23,12 @@ def pytest_runtest_call():
 
 
 pytest_runtest_setup = pytest_runtest_call
+
+
+@pytest.fixture(scope="module")
+def scheduler():
+    """The address of a cluster of two workers, which the tests of one file share."""
+    from support.clusters import local_cluster
+
+    with local_cluster(2) as cluster:
+        yield cluster.scheduler_address

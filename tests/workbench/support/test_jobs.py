@@ -8,34 +8,23 @@ import signal
 import socket
 import subprocess
 import sys
+import time
+from functools import partial
 
-import distributed
 import psutil
 import pytest
 
 from curvescope.workbench import BuildError
 from curvescope.workbench.cli import main
 from curvescope.workbench.families.kummer import explorer
-from curvescope.workbench.support import jobs
+from curvescope.workbench.runtime import registry
+from curvescope.workbench.runtime.search import journal
+from curvescope.workbench.runtime.search.running import search
+from curvescope.workbench.support import jobs, tools
 from curvescope.workbench.support.cache import digest
 from curvescope.workbench.support.jobs import map_jobs
-
-
-def local_cluster(workers):
-    return distributed.LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
-        host="127.0.0.1",
-        scheduler_port=0,
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-    )
-
-
-@pytest.fixture(scope="module")
-def scheduler():
-    with local_cluster(2) as cluster:
-        yield cluster.scheduler_address
+from curvescope.workbench.support.main_thread import in_main_thread
+from support.clusters import local_cluster
 
 
 @pytest.fixture(params=["here", "processes", "cluster"])
@@ -61,6 +50,29 @@ def test_jobs_run_where_they_are_sent(where):
 def test_a_sweep_is_the_same_anywhere(where):
     axes = {"multipliers": [1, 2], "adders": 1, "words": [4, 1]}
     assert explorer.sweep(**axes, **where) == explorer.sweep(**axes)
+
+
+#: Small sizes at which each search finds something.
+SEARCHES = {
+    "bls12": {"p_bits": (40, 44)},
+    "bn": {"p_bits": (40, 44)},
+    "fourq": {"p_bits": (16, 20)},
+    "koblitz": {"p_bits": (5, 60)},
+    "kummer": {"p_bits": 8, "count": 1},
+    "montgomery": {"p_bits": (20, 21), "count": 2},
+    "prime": {"p_bits": (20, 22)},
+    "tate": {"p_bits": (5, 40), "r_bits": (3, 14)},
+}
+
+
+@pytest.mark.parametrize("name", registry.searches())
+def test_every_search_is_the_same_on_a_cluster(name, scheduler, monkeypatch, tmp_path):
+    monkeypatch.setattr(journal, "cache_folder", lambda: tmp_path)
+    here = search(name, **SEARCHES[name])
+    with monkeypatch.context() as patched:
+        patched.setattr(registry.searches()[name].searches[name].method().__class__, "scan", None)
+        there = search(name, **SEARCHES[name], scheduler=scheduler)
+    assert here and (there, there.fell, repr(there)) == (here, here.fell, repr(here))
 
 
 def test_the_command_takes_a_scheduler(scheduler, capsys):
@@ -94,6 +106,37 @@ def test_a_cluster_without_workers(monkeypatch):
 def test_a_local_worker_that_dies():
     with pytest.raises(BuildError, match="a worker process died"):
         list(map_jobs(os._exit, [1, 1], workers=2))
+
+
+def test_a_cluster_outlives_one_worker_but_not_the_last(monkeypatch):
+    monkeypatch.setattr(jobs, "WORKER_SECONDS", 0.3)
+    monkeypatch.setattr(jobs, "_POLL_SECONDS", 0.3)
+    with local_cluster(2) as cluster:
+        for nanny in cluster.workers.values():
+            nanny.process.on_exit = lambda status: None  # so that no other takes its place
+        results = map_jobs(time.sleep, [0.2] * 6, scheduler=cluster.scheduler_address)
+        next(results)
+        os.kill(nanny.pid, signal.SIGKILL)
+        assert len(list(results)) == 5
+        with pytest.raises(BuildError, match="has lost all its workers"):
+            list(map_jobs(os._exit, [1], scheduler=cluster.scheduler_address))
+
+
+@pytest.mark.parametrize("where", ["processes", "cluster"], indirect=True)
+def test_a_job_that_nobody_waits_for_is_stopped_with_its_tool(where, tmp_path):
+    note = tmp_path / "pid"
+    tool = partial(tools.run, "sh", ["-c", 'echo $$ > "$0.new"; mv "$0.new" "$0"; sleep 900', note])
+    results = map_jobs(in_main_thread, [os.getpid, tool], **where)
+    next(results)
+    while not note.exists():
+        time.sleep(0.05)
+    shell = psutil.Process(int(note.read_text()))
+    try:
+        results.close()
+        shell.wait(timeout=60)
+    finally:
+        if shell.is_running():
+            os.killpg(shell.pid, signal.SIGKILL)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])

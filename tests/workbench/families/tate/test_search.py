@@ -4,7 +4,6 @@ import json
 import multiprocessing
 from pathlib import Path
 
-import distributed
 import pytest
 from sage.all import is_prime
 
@@ -54,12 +53,6 @@ def test_the_published_set_is_the_cheapest_of_its_size(journals):
 
 def test_processes_give_the_same_result(journals):
     assert search(**SMALL, workers=2) == search(**SMALL)
-
-
-def test_a_cluster_gives_the_same_result(journals):
-    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
-    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
-        assert search(**SMALL, scheduler=cluster.scheduler_address) == search(**SMALL)
 
 
 def test_it_resumes_after_an_interruption(journals):

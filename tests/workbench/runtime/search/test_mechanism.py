@@ -5,7 +5,6 @@ from itertools import count
 from pathlib import Path
 from typing import ClassVar
 
-import distributed
 import pytest
 
 from curvescope.workbench import BuildError
@@ -128,13 +127,6 @@ def test_it_resumes_as_far_as_its_journal_is_whole(plug_in, journals, damage, re
 def test_processes_give_the_same_result():
     here, there = search(**ENDLESS), search(**ENDLESS, workers=2)
     assert len(here) == 4 and (there, there.fell) == (here, here.fell)
-
-
-def test_a_cluster_gives_the_same_result():
-    options = {"n_workers": 1, "threads_per_worker": 1, "dashboard_address": None}
-    with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
-        there = search(**ENDLESS, scheduler=cluster.scheduler_address)
-    assert (there, there.fell) == ((here := search(**ENDLESS)), here.fell)
 
 
 def test_it_gives_up_when_workers_keep_dying(plug_in, monkeypatch):
