@@ -12,13 +12,13 @@ from curvescope.workbench import vectors
 from curvescope.workbench.cli import rtl_options
 from curvescope.workbench.runtime.core import Core
 from curvescope.workbench.runtime.moduli import MODULUS_HELP
-from curvescope.workbench.runtime.options import add_parameters, chosen_parameters
+from curvescope.workbench.runtime.options import add_parameters, add_workers, chosen_parameters
 from curvescope.workbench.simulation.engine import ENGINES
+from curvescope.workbench.support.jobs import worker_count
 from curvescope.workbench.vectors.columns import heading
 from curvescope.workbench.vectors.radixes import OTHERS, Radixes, flag
 from curvescope.workbench.vectors.reading import hints_of, read_parts
-from curvescope.workbench.verification.links import FieldLink
-from curvescope.workbench.verification.running import Link
+from curvescope.workbench.verification.links import FieldLink, Link
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -46,12 +46,16 @@ def add_options(parser: ArgumentParser) -> None:
     add_parameters(parser)
     parser.add_argument("--engine", choices=ENGINES, help="the simulator (default: verilator)")
     parser.add_argument("--port", metavar="DEVICE", help="a board on this serial port")
+    add_workers(parser)
     rtl_options.add_options(parser)
 
 
 def read(path: str, options: Namespace, expected: str | None = None) -> list[vectors.Vectors]:
     """The cases for each of the file's curves. A board or a user's RTL is for one curve."""
     rtl_options.check(options)
+    if (worker_count(options.workers) > 1 or options.scheduler) and (options.port or options.stall):
+        one = "--port is one board" if options.port else "--stall needs all cases in one run"
+        raise ValueError(f"{one}, so it does not go with --workers or --scheduler")
     if options.modulus is not None and options.parameters:
         raise ValueError("give either --modulus or --parameters, but not both")
     field = None if options.modulus is None else {"modulus": options.modulus}

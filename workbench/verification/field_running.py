@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from curvescope.workbench.runtime.core import Core
@@ -13,14 +14,19 @@ from .links import FieldLink
 
 
 class FieldRun:
-    """`run` must be given the cases in their order, with all the runs of a record."""
+    """Its `run` and `valid` are as those of `WordRun`."""
 
-    def __init__(self, link: FieldLink, subject: Core, vectors: Vectors) -> None:
+    def __init__(
+        self, link: FieldLink, subject: Core, vectors: Vectors, valid: Iterable[bool]
+    ) -> None:
         name = vectors.operation.name
         self._link, self._subject, self._notation = link, subject, vectors.notation
         self._operation, command = subject.operation(name), subject.command(name)
         cases = [run for case in vectors.cases for run in case.runs]
-        refusals = [self._host_refusal(case.inputs) for case in cases]
+        refusals = [
+            None if is_valid else self._host_refusal(case.inputs)
+            for case, is_valid in zip(cases, valid, strict=False)
+        ]
         requests = [
             {field: self._notation.stored(field, value) for field, value in case.inputs.items()}
             for case, refusal in zip(cases, refusals, strict=True)

@@ -6,7 +6,20 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
+from curvescope.workbench.simulation.bench import Response
 from curvescope.workbench.support.errors import CoreFailure
+
+
+class Link(Protocol):
+    """Something with a core's pins, in place of its simulation: a board, or a user's Verilog.
+
+    It gets values as the file writes them, unless it has a true `runs_the_core`. It may have
+    `word_bits`, if its words are the file's limbs and not 32 bits wide.
+    """
+
+    name: str
+
+    def transact(self, request: Sequence[int]) -> Response: ...
 
 
 class Answer(NamedTuple):

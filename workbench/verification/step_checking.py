@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from curvescope.workbench.runtime import registry, subjects
@@ -54,34 +54,42 @@ def _author(subject: Core, vectors: Vectors) -> Core | None:
 
 
 class StepChecker:
-    """For a file with intermediate values. Raises `ValueError` if one has an unknown name."""
+    """It looks into `subject` for values that are named after the routines of `author`."""
 
-    def __init__(self, subject: Core, vectors: Vectors) -> None:
-        self._subject, self._operation = subject, vectors.operation.name
-        self._author = _author(subject, vectors)
-        if self._author:
-            _require_names(self._author, vectors)
+    def __init__(self, subject: Core, author: Core | None, operation: str) -> None:
+        self.subject, self.author, self._operation = subject, author, operation
 
-    def applies(self, case: Case) -> bool:
+    @classmethod
+    def of(cls, subject: Core, vectors: Vectors) -> StepChecker:
+        """For a file with intermediate values. Raises `ValueError` if one has an unknown name."""
+        if author := _author(subject, vectors):
+            _require_names(author, vectors)
+        return cls(subject, author, vectors.operation.name)
+
+    def observations(self, cases: Iterable[Case], engine: str | None) -> Iterator[Values | None]:
+        """For each case what the hardware holds, or `None` if its names are another core's."""
+        return (self._observed(case, engine) if self._applies(case) else None for case in cases)
+
+    def _applies(self, case: Case) -> bool:
         """Whether the names mean on this core what they mean on the one they were made for."""
-        if self._author is None or not self._subject.design.machines:
+        if self.author is None or not self.subject.design.machines:
             return False
-        if self._author is self._subject or self._refused(case):
+        if self.author is self.subject or self._refused(case):
             return True
         meant, ours = (
             Intermediates(core, self._operation, ())(case.inputs)
-            for core in (self._author, self._subject)
+            for core in (self.author, self.subject)
         )
         return all(meant.get(name) == ours.get(name) for name in case.steps)
 
     def _refused(self, case: Case) -> bool:
-        return bool(self._subject.host_refusal(self._operation, case.inputs))
+        return bool(self.subject.host_refusal(self._operation, case.inputs))
 
-    def observed(self, case: Case, engine: str | None) -> Values:
+    def _observed(self, case: Case, engine: str | None) -> Values:
         """Those of the case's intermediate values that the hardware reaches, in its order."""
         if self._refused(case):
             return {}
-        subject = self._subject
+        subject = self.subject
         inputs = stored_inputs(subject.machine, case.inputs)
         simulation = Simulation(subject, subject.command(self._operation), [inputs], engine)
         simulation.responses()

@@ -73,8 +73,8 @@ class UserCore(Simulated):
         sources = Sources.of(
             files, top, includes=includes, defines=defines, parameters=parameters, options=options
         )
-        super().__init__(simulator_for(sources, simulator), patience)
-        self._stall = stall
+        super().__init__(simulator_for(sources, simulator), patience, stall)
+        self._streams: _Streams | None = None
         try:
             self.word_bits = _word_bits(str(sources.files[0]), self._simulator.ports)
             self._start()
@@ -82,16 +82,19 @@ class UserCore(Simulated):
             self.close()
             raise
 
-    def _start(self) -> None:
+    def _start(self) -> _Streams:
         design = self._simulator.start(self._waveform)
         self._process = design.process
-        self._streams = _Streams(design, self._stall)
+        self._streams = _Streams(design, self.stall)
+        return self._streams
+
+    def _stop(self) -> None:
+        super()._stop()
+        self._streams = None
 
     def transact(self, request: Sequence[int]) -> Response:
-        if not self._process:
-            self._start()
-        response = self._streams.transact(request, self._wait(_PATIENCE))
-        self._longest = max(self._longest, response.cycles)
+        response = (self._streams or self._start()).transact(request, self._wait(_PATIENCE))
+        self.took(response.cycles)
         return response
 
 

@@ -51,7 +51,14 @@ def _run(cases: Vectors, options: Namespace) -> Vectors:
     except ValueError as error:
         raise ValueError(f"{options.file}: {error}") from None
     with vector_options.open_link(options, subject) as link:
-        return verification.run(subject, cases, options.engine, link=link)
+        return verification.run(
+            subject,
+            cases,
+            options.engine,
+            link=link,
+            workers=options.workers,
+            scheduler=options.scheduler,
+        )
 
 
 def _outcome(results: Vectors, case: Case) -> str:

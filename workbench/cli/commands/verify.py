@@ -15,9 +15,8 @@ from curvescope.workbench.support.tables import printable, shortened
 from curvescope.workbench.vectors import Vectors
 from curvescope.workbench.vectors.reading import paired
 from curvescope.workbench.verification.first_failure import save_vcd
-from curvescope.workbench.verification.links import CaseFailure, FieldLink
+from curvescope.workbench.verification.links import CaseFailure, FieldLink, Link
 from curvescope.workbench.verification.rtl.link import Simulated
-from curvescope.workbench.verification.running import Link
 from curvescope.workbench.verification.step_checking import core_named
 from curvescope.workbench.verification.verdict import COUNTS, Verdict
 
@@ -87,7 +86,14 @@ def _verify_file(
 def _verify(path: str, cases: Vectors, subject: Core, options: Namespace) -> dict[str, object]:
     with vector_options.open_link(options, subject) as link:
         try:
-            verdict = verification.verify(subject, cases, options.engine, link=link)
+            verdict = verification.verify(
+                subject,
+                cases,
+                options.engine,
+                link=link,
+                workers=options.workers,
+                scheduler=options.scheduler,
+            )
         except CoreFailure as error:
             _save_vcd(subject, cases, error, options, link)
             curve = f" ({cases.curve}; --curve chooses another)" * bool(link and cases.skipped)

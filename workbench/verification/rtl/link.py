@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import replace
+from copy import copy, deepcopy
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Self
+from typing import Generic, Self, TypeVar
 
 from curvescope.hdl.base.integers import integer
 
@@ -16,7 +17,7 @@ from .coroutine import Coroutine
 from .handshakes import Handshake, Requests
 from .pins import STREAM, PinsFile, constants_of
 from .process import Process
-from .simulators import Simulator, simulator_for
+from .simulators import Borrowed, Built, Simulator, simulator_for
 from .sources import Paths, Sources
 from .wiring import Wiring
 
@@ -24,13 +25,17 @@ from .wiring import Wiring
 _RECORDED_WAIT = 5000
 #: cocotb runs only some thousands of cycles a second.
 _DRIVER_PATIENCE = 200_000
+#: How many cases a stream is taken to hold at once, since its pins do not say.
+_STREAM_DEPTH = 8
+
+Kind = TypeVar("Kind", bound="Simulated")
 
 
 class Simulated:
     """What links to a user's design share: its simulator, its process and its waveform."""
 
-    def __init__(self, simulator: Simulator, patience: int | None) -> None:
-        self.name = simulator.sources.name
+    def __init__(self, simulator: Simulator, patience: int | None, stall: bool) -> None:
+        self.name, self.stall = simulator.sources.name, stall
         self.patience = patience if patience is None else integer("patience", patience, 1, 2**62)
         self._simulator = simulator
         self._process: Process | None = None
@@ -50,6 +55,21 @@ class Simulated:
             self._waveform = None
             self._stop()
 
+    def took(self, cycles: int) -> None:
+        """Note how long a case has taken, so that a recording waits long enough."""
+        self._longest = max(self._longest, cycles)
+
+    def twin(self) -> Twin[Self]:
+        """The design as it is compiled here, for other processes to run until this is closed."""
+        built = self._built()
+        self._stop()
+        idle = copy(self)
+        del idle._simulator
+        return Twin(deepcopy(idle), built, Path.cwd())
+
+    def _built(self) -> Built:
+        return Built.of(self._simulator, self._simulator.command(None))
+
     def _wait(self, usual: int) -> int:
         patience = self.patience or usual
         return min(patience, max(_RECORDED_WAIT, 2 * self._longest)) if self._waveform else patience
@@ -68,6 +88,25 @@ class Simulated:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+
+@dataclass(frozen=True)
+class Twin(Generic[Kind]):
+    """A link in a form that pickles. It must run in `folder`."""
+
+    idle: Kind
+    built: Built
+    folder: Path
+
+    def lacking(self) -> Path | None:
+        """A file or a folder that it needs, and that this machine does not have."""
+        needs = self.folder, self.built.folder, *self.built.command
+        return next((each for each in needs if isinstance(each, Path) and not each.exists()), None)
+
+    def open(self) -> Kind:
+        link = copy(self.idle)
+        link._simulator = Borrowed(self.built)
+        return link
 
 
 class Rtl(Simulated):
@@ -138,16 +177,38 @@ class Rtl(Simulated):
             parameters=file.parameters | dict(parameters or {}),
             options=options,
         )
-        super().__init__(simulator_for(sources, simulator), patience)
+        super().__init__(simulator_for(sources, simulator), patience, stall)
         try:
             ports = self._simulator.ports
             self._wiring = Wiring(file, self.name, ports, vhdl=sources.is_vhdl, whole=not driver)
         except BaseException:
             self.close()
             raise
-        self._stall = stall
         self.can_refuse = bool(driver) or "refused" in file.controls
         self.counts: Counter[str] = Counter()
+
+    @property
+    def reach(self) -> int:
+        """How many cases on either side of one may meet it in the design."""
+        file = self._wiring.file
+        if file.controls.keys() & set(STREAM):
+            return _STREAM_DEPTH
+        return 1 + (file.latency or 0) // file.interval
+
+    def _built(self) -> Built:
+        if not self._coroutine:
+            return super()._built()
+        simulator = self._simulator
+        return Built.of(simulator, simulator.under_cocotb(None))._replace(top=simulator.top)
+
+    def check(
+        self, inputs: Mapping[str, int], outputs: Mapping[str, int], requests: Requests
+    ) -> None:
+        """Raise `ValueError` unless the pins can carry these fields and values."""
+        if not self._coroutine:
+            self._wiring.fit(inputs, outputs)
+            for values in requests:
+                self._wiring.check_values(values)
 
     def answers(
         self, inputs: Mapping[str, int], outputs: Mapping[str, int], requests: Requests
@@ -163,18 +224,16 @@ class Rtl(Simulated):
                 self._simulator, self._wiring, requests, patience, self._waveform
             )
             return self._ended(self._coroutine.answers(self._process, outputs), len(requests))
-        self._wiring.fit(inputs, outputs)
-        for values in requests:
-            self._wiring.check_values(values)
+        self.check(inputs, outputs, requests)
         design = self._simulator.start(self._waveform)
         self._process = design.process
-        handshake = Handshake(design, self._wiring, self._wait(usual), self._stall, self.counts)
+        handshake = Handshake(design, self._wiring, self._wait(usual), self.stall, self.counts)
         return self._ended(handshake.answers(requests), len(requests))
 
     def _ended(self, answers: Iterator[Answer], count: int) -> Iterator[Answer]:
         """The last answer waits for the checks that follow it, since nobody asks for another."""
         for number, answer in enumerate(answers, 1):
-            self._longest = max(self._longest, answer.cycles)
+            self.took(answer.cycles)
             if number == count:
                 next(answers, None)
             yield answer

@@ -11,6 +11,7 @@ import tempfile
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from curvescope.workbench.simulation.verilator_engine import compile_model, toolchain_key
 from curvescope.workbench.support import tools
@@ -51,9 +52,9 @@ class Simulator:
 
     name: str
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: Sources, within: Path | None = None) -> None:
         self.sources = sources
-        self._scratch = tempfile.TemporaryDirectory(prefix="curvescope-")
+        self._scratch = tempfile.TemporaryDirectory(prefix="curvescope-", dir=within)
         self.folder = Path(self._scratch.name)
         self.files = [path.absolute() for path in sources.files]
 
@@ -130,6 +131,33 @@ class Simulator:
             tools.run("c++", [*options.split(), *flags], folder)
 
         return cached("vpi", digest(tools.version("c++"), source, *flags), build) / "pins.vpi"
+
+
+class Built(NamedTuple):
+    """A design that a simulator has compiled in its `folder`. Only cocotb needs its `top`."""
+
+    sources: Sources
+    simulator: str
+    folder: Path
+    command: Command
+    top: str = ""
+
+    @classmethod
+    def of(cls, simulator: Simulator, command: Command) -> Built:
+        return cls(simulator.sources, simulator.name, simulator.folder, command)
+
+
+class Borrowed(Simulator):
+    """It runs what another process has built, and so cannot write a waveform."""
+
+    def __init__(self, built: Built) -> None:
+        super().__init__(built.sources, built.folder)
+        self.name, self.top, self._command = built.simulator, built.top, built.command
+
+    def command(self, waveform: Path | None) -> Command:
+        return self._command
+
+    under_cocotb = command
 
 
 class _Verilog(Simulator):
