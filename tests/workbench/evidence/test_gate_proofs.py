@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 
 import pytest
-from amaranth import Array, Cat, Module, Mux, Signal
+from amaranth import Array, Cat, Instance, Module, Mux, Signal
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.sim import Simulator
@@ -286,3 +286,88 @@ def test_plain_logic_over_a_binary_field_from_the_command_line(tmp_path):
         "prove", "field.mul", *options, "-D", "FAULT=(i == 0 && &x[29:0] && y[3])"
     )
     assert (status, "(for a = 0x" in text) == (1, True)
+
+
+def adder(body, ports="input [4:0] x, y", name="top"):
+    return f"module {name}({ports}, output [4:0] r); {body} endmodule\n"
+
+
+def prove_adder(folder, source, **pins):
+    (file := folder / "add.v").write_text(source)
+    return prove_rtl("field.add", file, {"latency": 0} | FIELDS | pins, modulus=23).findings[0]
+
+
+REDUCED = "assign r = s >= 23 ? s - 23 : s;"
+SUM = f"wire [5:0] s = x + y; {REDUCED}"
+CLOCKED = adder(
+    f"reg [5:0] s; always @(posedge c) s <= x + y; {REDUCED}", "input c, input [4:0] x, y"
+)
+
+
+@pytest.mark.parametrize(
+    ("attribute", "body", "outcome"),
+    [
+        ("(* keep_hierarchy *)", "assign Y = A + B;", "proved"),
+        ("(* keep_hierarchy *)", "assign Y = A - B;", "refuted"),
+        ("(* blackbox *)", "assign Y = A + B;", "not proved"),
+        ("", "", "not proved"),
+    ],
+)
+def test_a_module_is_not_taken_for_the_cell_of_its_name(attribute, body, outcome, tmp_path):
+    source = f"{attribute} module add(input [5:0] A, B, output [5:0] Y); {body} endmodule\n"
+    source += adder(f"wire [5:0] s; add inner({{1'b0, x}}, {{1'b0, y}}, s); {REDUCED}")
+    assert prove_adder(tmp_path, source).outcome == outcome
+
+
+def test_the_top_module_is_never_guessed(tmp_path):
+    both = adder("assign r = x;") + adder(SUM, name="unused")
+    with pytest.raises(ValueError, match="several top modules"):
+        prove_adder(tmp_path, both)
+    assert prove_adder(tmp_path, both, top="top").outcome == "refuted"
+    with pytest.raises(ValueError, match="no top module"):
+        prove_adder(tmp_path, "// nothing")
+    assert prove_adder(tmp_path, adder("")).outcome == "not proved"
+
+
+@pytest.mark.parametrize(("words", "outcome"), [(64, "refuted"), (32, "not proved")])
+def test_an_address_does_not_wrap_around_a_memory(words, outcome, tmp_path):
+    body = f"""reg [4:0] m[0:{words - 1}]; integer i;
+        initial for (i = 0; i < {words}; i = i + 1) m[i] = i % 23;
+        wire [5:0] s = x + y; assign r = s[5] ? m[s] + 9 : m[s];"""
+    assert prove_adder(tmp_path, adder(body)).outcome == outcome
+
+
+def test_two_undefined_bits_do_not_cancel(tmp_path):
+    body = "wire [5:0] s = x + y; wire [1:0] t = y[{1'b1, x[1:0], 1'b0} +: 2];"
+    body += "assign r = (s >= 23 ? s - 23 : s) ^ ^t;"
+    assert prove_adder(tmp_path, adder(body)).outcome == "not proved"
+
+
+@pytest.mark.parametrize(
+    ("pins", "cause"),
+    [
+        ({"constants": {"c": 0}}, "both drive c"),
+        ({"reset": "c"}, "both drive c"),
+        ({"done": "x[0]"}, "done needs an output"),
+        ({"constants": {"r": 0}}, "needs an input"),
+    ],
+)
+def test_pins_that_verify_refuses_are_refused(pins, cause, tmp_path):
+    with pytest.raises(ValueError, match=cause):
+        prove_adder(tmp_path, CLOCKED, clock="c", latency=1, **pins)
+
+
+def test_slices_messages_and_assertions_are_no_obstacle(tmp_path):
+    body = f"wire [4:0] x = d[4:0], y = ~d[9:5]; {SUM}"
+    body += 'always @(posedge c) begin $display("%d", r); assert (r !== 23); end'
+    pins = {"clock": "c", "in": {"a": "d[4:0]", "b": "~d[9:5]"}}
+    assert prove_adder(tmp_path, adder(body, "input c, input [9:0] d"), **pins).outcome == "proved"
+
+
+def test_a_unit_with_a_vendors_primitive_is_not_proved():
+    class Buffered(Wrapped):
+        def build(self, m, io):
+            m.submodules.buffer = Instance("BUFFER", i_I=io.a ^ io.b, o_O=io.result)
+
+    found = finding(Buffered(MersenneMultiplier(7), latency=1, interval=1))
+    assert (found.outcome, "BUFFER" in found.detail) == ("not proved", True)

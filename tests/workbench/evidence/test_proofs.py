@@ -82,6 +82,29 @@ def test_what_no_law_can_judge_is_not_proved():
     assert not prove(Design("bare", core("lecture").design.commands, lambda: None))
 
 
+def test_a_law_cannot_get_around_the_routine_or_its_constants():
+    def idle(board):
+        board.let("X", [1])
+        board.expect("X", [1])
+
+    def on_another_curve(board):
+        point = board.point(Weierstrass(a=6, b=7))
+        board.let("a", [6])
+        board.let("X Y Z", point.jacobian)
+        board.run("double")
+        board.expect("X Y Z", (point + point).jacobian)
+
+    def at_infinity(board):
+        point = board.point(Weierstrass(a=5, b=7))
+        board.let("X Y Z", (point - point).jacobian)
+
+    for law, cause in [(idle, "expects nothing"), (on_another_curve, "own"), (at_infinity, "0")]:
+        found = finding(formulas.double, law)
+        assert (found.outcome, cause in found.detail) == ("not proved", True)
+    with pytest.raises(ValueError, match="3 values for the variables 'X Y'"):
+        finding(formulas.double, lambda board: board.let("X Y", [1, 2, 3]))
+
+
 @pytest.mark.parametrize("name", WITH_LAWS)
 def test_each_family_is_proved_and_refuted_once_a_result_is_spoilt(name, monkeypatch):
     subject = core(name)

@@ -75,7 +75,11 @@ class Blackboard:
             values = [value * scale**weight for value, weight in zip(*values, strict=True)]
         elements = [self._element(value) for value in values]
         self._note(f for each in elements for f, exponent in each.factors.items() if exponent < 0)
-        self._variables |= zip(variables.split(), elements, strict=True)
+        for name, value in zip(_names(variables, len(elements)), elements, strict=True):
+            own = self._symbols.constant(name)
+            if own is not None and (value - own).scale:
+                raise NotProved(f"the law replaces the machine's own constant {name}")
+            self._variables[name] = value
 
     def forget(self) -> None:
         """Clear the variables, to try another case with the same points."""
@@ -118,15 +122,19 @@ class Blackboard:
 
     def expect(self, variables: str, values: Values) -> None:
         """The variables hold these values; if they are scaled, times any factor but 0."""
-        names = variables.split()
         wanted = [
             self._element(v) for v in (values.values if isinstance(values, Scaled) else values)
         ]
+        names = _names(variables, len(wanted))
         self._note(f for value in wanted for f, exponent in value.factors.items() if exponent < 0)
         if isinstance(values, Scaled):
             # A coordinate that is always 1 shows the factor best.
             usable = (i for i, w in enumerate(values.weights) if w == 1 and wanted[i].scale)
-            unit = min(usable, key=lambda index: len(wanted[index].factors))
+            unit = min(usable, key=lambda index: len(wanted[index].factors), default=None)
+            if unit is None:
+                raise NotProved(
+                    f"the law expects {variables} up to a factor that none of them shows"
+                )
             scale = self[names[unit]] / wanted[unit]
             if self._vanishes(self[names[unit]]):
                 raise Refuted(f"{names[unit]} is 0 for every input")
@@ -136,11 +144,11 @@ class Blackboard:
             self._note(f for f, exponent in self[name].factors.items() if exponent < 0)
             if not self._vanishes(self[name] - value):
                 raise self._counterexample(name, value)
-            self._expected = True
+            self._expected |= bool(self.routines)
 
     def conclusion(self) -> str:
         if not self._expected:
-            raise NotProved("the law expects nothing")
+            raise NotProved("the law expects nothing of a routine that it has run")
         texts = dict.fromkeys(self._text(factor) for factor in self._exceptions)
         if shown := [text for text in texts if text not in self._scales]:
             return "an identity, which says nothing where one of these is 0: " + "; ".join(shown)
@@ -208,6 +216,12 @@ class Blackboard:
             if value in (number, -number):
                 return [part for part in ("-" * (value != number), text) if part]
         return [text if len(text := str(value)) <= 8 else f"{text[:6]}..."]
+
+
+def _names(variables: str, count: int) -> list[str]:
+    if len(names := variables.split()) != count:
+        raise ValueError(f"a law gives {count} values for the variables {variables!r}")
+    return names
 
 
 #: It writes on the blackboard what some routines take, and what they must give.

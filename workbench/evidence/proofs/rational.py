@@ -137,6 +137,8 @@ class Rational:
 
     def __pow__(self, exponent: SupportsIndex) -> Rational:
         times = index(exponent)
+        if times < 0 and not self.scale:
+            raise NotProved("it divides by something that is always 0")
         return Rational(self.scale**times, {f: e * times for f, e in self.factors.items()})
 
     def __neg__(self) -> Rational:

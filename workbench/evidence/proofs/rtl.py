@@ -6,8 +6,11 @@ from pathlib import Path
 
 from curvescope.hdl.base.integers import integer
 from curvescope.workbench.runtime.moduli import field_from
+from curvescope.workbench.support.errors import BuildError
 from curvescope.workbench.verification.rtl.pins import PinsFile
+from curvescope.workbench.verification.rtl.ports import Pin, Port
 from curvescope.workbench.verification.rtl.sources import Paths, Sources, identifier, setting
+from curvescope.workbench.verification.rtl.wiring import Wiring
 
 from .gates.bench import Bench, Ports, Start
 from .gates.circuit import Bits
@@ -25,7 +28,9 @@ MOST_LATENCY = 10_000
 _ASSUMED = (
     "The operands are below the modulus, and hold for the interval.",
     "It starts from its power-up values and one cycle of reset, and is not reset again.",
-    "Yosys reads the Verilog as your own tools do. It defines the macro SYNTHESIS.",
+    "Whoever uses it waits for the latency: a done pin may be on in other cycles too.",
+    "Yosys reads the Verilog as your own tools do. It defines the macro SYNTHESIS, and skips "
+    "delays, assertions and all that follows translate_off.",
 )
 
 
@@ -90,7 +95,7 @@ def prove_rtl(
             _read(sources, wiring),
             Start(wiring.latency, Occupancy(2**wiring.interval - 1)),
         )
-        bench = Bench(hardware, _ports(hardware, wiring), {operation: start})
+        bench = Bench(hardware, _ports(hardware, wiring, sources.name), {operation: start})
         specification = Specification(field, (largest, largest), largest, polynomial)
         return f"by {bench.prove(operation, specification)}"
 
@@ -115,36 +120,40 @@ def _read(sources: Sources, wiring: PinsFile) -> Hardware:
         text = f"{value:d}" if value < 2**31 else f"{value.bit_length()}'h{value:x}"
         changes.append(f"-chparam {identifier('a parameter', name)} {text}")
     root = f"-top {identifier('a top module', top)}" if top else "-auto-top"
+    reader = ["read_verilog -sv -noblackbox", *(f"-I{each}" for each in folders)]
     commands = [
-        " ".join(["read_verilog -sv", *(f"-I{each}" for each in folders), "defines.v", *names]),
+        " ".join([*reader, "defines.v", *names]),
+        # Left to itself, Yosys would pick one of several modules that nothing instantiates.
+        "" if top else "setattr -mod -unset top; select -assert-mod-count 1 * t:* %M %d",
         " ".join(["hierarchy -check", root, *changes]),
     ]
-    return read(commands, files, wiring.controls.get("clock"))
+    try:
+        return read(commands, files, wiring.controls.get("clock"))
+    except BuildError as error:
+        if not (found := re.search(r"selection contains (\d+) modules", str(error))):
+            raise
+        cause = "no top module" if found[1] == "0" else "several top modules: give --top"
+        raise ValueError(f"{sources.name} has {cause}") from None
 
 
-def _ports(hardware: Hardware, wiring: PinsFile) -> Ports:
-    def port(*names: str) -> list[int]:
-        if unknown := [name for name in names if name not in hardware.ports]:
-            raise ValueError(f"{wiring.name}: the top module has no port {unknown[0][:60]!r}")
-        return [bit for name in names for bit in hardware.wire(name)]
+def _ports(hardware: Hardware, pins: PinsFile, design: str) -> Ports:
+    ports = {n: Port(n, way, len(hardware.wire(n))) for n, way in hardware.ports.items()}
+    wiring = Wiring(pins, design, ports, vhdl=False, whole=False)
+
+    def bits(*parts: Pin) -> list[int]:
+        return [b ^ p.inverted for p in parts for b in hardware.wire(p.port)[p.low :][: p.width]]
 
     def control(key: str) -> Bits:
-        if (name := wiring.controls.get(key)) is None:
-            return []
-        if len(bits := port(name.removeprefix("!").strip())) != 1:
-            raise ValueError(f"{wiring.name}: {key} must be a port of one bit")
-        return [bits[0] ^ name.startswith("!")]
+        return bits(wiring.controls[key]) if key in wiring.controls else []
 
-    held = [(port(name), value) for name, value in wiring.constants.items()]
-    if any(value >> len(bits) for bits, value in held):
-        raise ValueError(f"{wiring.name}: a constant is wider than its port")
+    held = [(bits(pin), value) for pin, value in wiring.constants.items()]
     return Ports(
-        a=port(*wiring.inputs["a"]),
-        b=port(*wiring.inputs["b"]),
-        result=port(*wiring.outputs["result"]),
+        a=bits(*wiring.inputs["a"]),
+        b=bits(*wiring.inputs["b"]),
+        result=bits(*wiring.outputs["result"]),
         start=control("start"),
         done=control("done"),
         held=[(control("reset"), 0), *held],
         reset=[(control("reset"), 1)],
-        holding=wiring.interval,
+        holding=pins.interval,
     )

@@ -64,7 +64,7 @@ class Bench:
         nodes = [bit >> 1 for port in inputs for bit in port if bit > 1]
         if len(hardware.input_nodes.intersection(nodes)) < len(nodes):
             raise NotProved("its ports are not distinct inputs of its module")
-        if not hardware.output_bits >= {bit for bit in ports.result if bit > 1}:
+        if any(bit > 1 and hardware.output_bits.isdisjoint((bit, bit ^ 1)) for bit in ports.result):
             raise NotProved("its result is no output of its module")
         held = self._set(*ports.held, (ports.clear, 0))
         free = [bit for bit in ports.operation if bit > 1]

@@ -65,6 +65,8 @@ class Cell:
             case "logic_and" | "logic_or":
                 join = circuit.both if kind == "logic_and" else circuit.either
                 return [join(self._any(ports["A"]), self._any(ports["B"]))]
+            case "eqx" | "nex":
+                return [self._comparison(kind[:2])]
             case "eq" | "ne" | "lt" | "le" | "gt" | "ge":
                 return [self._comparison(kind)]
             case "shl" | "sshl" | "shr" | "sshr" | "shift" | "shiftx":
@@ -113,12 +115,16 @@ class Cell:
             raise NotProved(f"a shift by a signed distance ({self._origin}) is not covered")
         width = max(self._width, len(self._ports["A"]))
         bits = self._extended("A", width, signed)
-        fill = bits[-1] if signed and kind == "sshr" else FALSE
+        sign = bits[-1] if signed and kind == "sshr" else FALSE
+
+        def fill(count: int) -> list[int]:
+            """Each x is a bit of its own, or two of them would cancel."""
+            return [self._undefined() if kind == "shiftx" else sign for _ in range(count)]
+
         if kind == "shiftx":
-            fill = self._undefined()
-            bits = resized(self._ports["A"], width, fill)
+            bits = self._ports["A"] + fill(width - len(self._ports["A"]))
         for index, select in enumerate(distance):
             step = min(2**index, width)
-            moved = [FALSE] * step + bits if kind.endswith("l") else bits[step:] + [fill] * step
+            moved = [FALSE] * step + bits if kind.endswith("l") else bits[step:] + fill(step)
             bits = [self._circuit.choose(select, *pair) for pair in zip(moved, bits, strict=False)]
         return bits

@@ -10,8 +10,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypedDict
 
+from curvescope.hdl.base.integers import join
 from curvescope.hdl.base.pins import Netlist
 from curvescope.workbench.support import tools
+from curvescope.workbench.support.errors import BuildError
 
 from ..report import NotProved
 from .cells import Cell
@@ -19,11 +21,13 @@ from .circuit import UNKNOWN, Bits, Circuit
 from .logic import Evaluation, Lanes, transposed
 
 _SCRIPT = (
+    "setattr -unset keep_hierarchy; setattr -mod -unset keep_hierarchy",
     # Nested branches leave an x in each arm that cannot be taken. Equal tests show which those are.
     "proc -norom; opt_merge c:$procmux*_CMP*; opt_muxtree",
     # Yosys itself makes a memory's address x while nothing is written.
     "opt_expr -mux_undef w:*$memwr$*_ADDR* %a %ci1 c:$procmux* %i",
-    "flatten; memory_collect; memory_map; async2sync; dffunmap; write_json top.json",
+    "flatten; delete t:$print t:$check; memory_collect; json -o memories.json t:$mem_v2",
+    "memory_map; async2sync; dffunmap; write_json top.json",
 )
 _MOST_CASE_BITS = 12
 _MODULE = re.compile(r"^module \\?([^\s(]+).*?^endmodule\n", re.MULTILINE | re.DOTALL)
@@ -67,7 +71,8 @@ class Hardware:
         self._nets: dict[Net, int] = {}
         self._wires, ports = module["netnames"], module["ports"]
         self.input_nodes: set[int] = set()
-        self.ports = list(ports)
+        #: Each port's direction.
+        self.ports = {name: port["direction"] for name, port in ports.items()}
         inputs = [name for name, port in ports.items() if port["direction"] != "output"]
         for name in inputs:
             nets = ports[name]["bits"]
@@ -139,6 +144,8 @@ class Hardware:
         return reduce(or_, Evaluation(self.circuit, lanes, order, given).of(cases)) == lanes.true
 
     def _add_logic(self, cells: list[_Cell]) -> None:
+        if boxes := [cell["type"] for cell in cells if not cell["type"].startswith("$")]:
+            raise NotProved(f"the module {boxes[0]} is a black box")
         if odd := [cell["type"] for cell in cells if "Y" not in cell["connections"]]:
             raise NotProved(f"the cell {odd[0]} is not covered")
         if any("parallel_case" in cell["attributes"] for cell in cells):
@@ -155,7 +162,7 @@ class Hardware:
             raise NotProved("a signal depends on itself, or on its own other bits") from None
         for index in order:
             cell = cells[index]
-            sizes = {n: int(v, 2) for n, v in cell["parameters"].items() if not v.strip("01")}
+            sizes = {n: int(v, 2) for n, v in cell["parameters"].items() if v and not v.strip("01")}
             ports = {port: self._literals(nets) for port, nets in inputs[index].items()}
             if cell["type"] == "$pmux" and "x" in inputs[index]["A"]:
                 compared = (inputs[drivers[net]] for net in inputs[index]["S"] if net in drivers)
@@ -180,8 +187,29 @@ def read(commands: Sequence[str], files: Mapping[str, str | Path], clock: str | 
                 (folder / file).write_text(content)
         (folder / "script.ys").write_text("\n".join([*commands, *_SCRIPT]))
         tools.run("yosys", ["-q", "-s", "script.ys"], folder)
-        modules = json.loads((folder / "top.json").read_text())["modules"].values()
-    return Hardware(next(each for each in modules if "top" in each["attributes"]), clock)
+        modules, with_memories = (
+            json.loads((folder / file).read_text())["modules"].values()
+            for file in ("top.json", "memories.json")
+        )
+    for module in with_memories:
+        for memory, cell in module["cells"].items():
+            _check_addresses(memory, cell)
+    if not (tops := [each for each in modules if "top" in each["attributes"]]):
+        raise NotProved("its top module is empty, or a black box")
+    return Hardware(tops[0], clock)
+
+
+def _check_addresses(name: str, memory: _Cell) -> None:
+    """Yosys drops an address's high bits, and so finds a word where Verilog has none."""
+    size, offset, width = (int(memory["parameters"][key], 2) for key in ("SIZE", "OFFSET", "ABITS"))
+    decoded = 2 ** (size - 1).bit_length()
+    nets = [*memory["connections"]["RD_ADDR"], *memory["connections"]["WR_ADDR"]]
+    for first in range(0, len(nets), width or 1):
+        address = nets[first : first + width]
+        least, most = join([n == "1" for n in address], 1), join([n != "0" for n in address], 1)
+        is_inside = offset <= least and most < offset + size
+        if not is_inside and max(most + 1, offset + size) > decoded:
+            raise NotProved(f"an address of the memory {name} may lie beyond it")
 
 
 def read_component(netlist: Netlist, path: str) -> Hardware:
@@ -190,7 +218,11 @@ def read_component(netlist: Netlist, path: str) -> Hardware:
     if not module:
         raise NotProved(f"the Verilog has no component {path!r}")
     commands = [f"read_verilog {file}", f"hierarchy -check -top \\{module}"]
-    return read(commands, {file: modules_below(netlist.verilog, module)}, "clk")
+    tools.find("yosys")
+    try:
+        return read(commands, {file: modules_below(netlist.verilog, module)}, "clk")
+    except BuildError as error:  # such as for a vendor's primitive, which the text does not define
+        raise NotProved(str(error)) from None
 
 
 def modules_below(verilog: str, name: str) -> str:
