@@ -8,12 +8,13 @@ from sage.all import PolynomialRing
 
 from curvescope.hdl.base.design import Design
 from curvescope.hdl.base.values import Element
+from curvescope.hdl.base.wired import Step
 
 from .compiled import written_routines
 from .curves import Edwards, Point, Scaled, Weierstrass
 from .rational import Factor, Polynomial, Rational, evaluated, remainder
 from .report import NotProved, Refuted
-from .symbols import Symbols
+from .symbols import Symbols, step_results
 
 Values = Scaled | Sequence[Element]
 _TRIES, _MOST_TERMS_SHOWN = 200, 8
@@ -26,7 +27,7 @@ class Blackboard:
         if not design.machines:
             raise NotProved("the core has no machine, and so no routines")
         self._machines = [Symbols(machine) for machine in design.distinct_machines.values()]
-        self._symbols = self._machines[0]
+        self._symbols, self._loops = self._machines[0], design.loops.values()
         self._variables: dict[str, Rational] = {}
         #: For each point, a coordinate and the equation that ties it to the others.
         self._relations: dict[str, Polynomial] = {}
@@ -74,7 +75,11 @@ class Blackboard:
             values = [value * scale**weight for value, weight in zip(*values, strict=True)]
         elements = [self._element(value) for value in values]
         self._note(f for each in elements for f, exponent in each.factors.items() if exponent < 0)
-        self._variables |= zip(variables.split(), elements, strict=True)
+        for name, value in zip(_names(variables, len(elements)), elements, strict=True):
+            own = self._symbols.constant(name)
+            if own is not None and (value - own).scale:
+                raise NotProved(f"the law replaces the machine's own constant {name}")
+            self._variables[name] = value
 
     def forget(self) -> None:
         """Clear the variables, to try another case with the same points."""
@@ -89,26 +94,47 @@ class Blackboard:
     def run(self, *routines: str, digit: int = 0) -> None:
         for name in routines:
             owners = [each for each in self._machines if name in written_routines(each.machine)]
-            if len(owners) != 1:
-                raise NotProved(f"the core has {len(owners) or 'no'} routines called {name!r}")
+            steps = [step for loop in self._loops for step in loop.steps if step.name == name]
+            if (found := len(owners) + bool(steps)) != 1:
+                raise NotProved(f"the core has {found or 'no'} routines called {name!r}")
+            self.routines.add(name)
+            if steps:
+                self._run_step(steps)
+                continue
             self._symbols = symbols = owners[0]
             routine = written_routines(symbols.machine)[name]
             if routine.quadratic != symbols.quadratic:
                 raise NotProved(f"{name!r} works in GF(p), beside routines in GF(p^2)")
             self._variables |= symbols.results(routine, self.__getitem__, digit)
-            self.routines.add(name)
+
+    def _run_step(self, copies: Sequence[Step]) -> None:
+        """A core may have several copies of a wired loop, and the law speaks of them all."""
+        field = self._symbols.machine.datapath.field
+        if any(
+            (loop.modulus, loop.binary) != (field.modulus, field.binary) for loop in self._loops
+        ):
+            raise NotProved("a wired loop works in another field than the machines")
+        first, *others = (step_results(step, self.number, self.__getitem__) for step in copies)
+        for other in others:
+            if other.keys() != first.keys() or any((other[n] - first[n]).scale for n in first):
+                raise NotProved(f"the core has unlike steps called {copies[0].name!r}")
+        self._variables |= first
 
     def expect(self, variables: str, values: Values) -> None:
         """The variables hold these values; if they are scaled, times any factor but 0."""
-        names = variables.split()
         wanted = [
             self._element(v) for v in (values.values if isinstance(values, Scaled) else values)
         ]
+        names = _names(variables, len(wanted))
         self._note(f for value in wanted for f, exponent in value.factors.items() if exponent < 0)
         if isinstance(values, Scaled):
             # A coordinate that is always 1 shows the factor best.
             usable = (i for i, w in enumerate(values.weights) if w == 1 and wanted[i].scale)
-            unit = min(usable, key=lambda index: len(wanted[index].factors))
+            unit = min(usable, key=lambda index: len(wanted[index].factors), default=None)
+            if unit is None:
+                raise NotProved(
+                    f"the law expects {variables} up to a factor that none of them shows"
+                )
             scale = self[names[unit]] / wanted[unit]
             if self._vanishes(self[names[unit]]):
                 raise Refuted(f"{names[unit]} is 0 for every input")
@@ -118,11 +144,11 @@ class Blackboard:
             self._note(f for f, exponent in self[name].factors.items() if exponent < 0)
             if not self._vanishes(self[name] - value):
                 raise self._counterexample(name, value)
-            self._expected = True
+            self._expected |= bool(self.routines)
 
     def conclusion(self) -> str:
         if not self._expected:
-            raise NotProved("the law expects nothing")
+            raise NotProved("the law expects nothing of a routine that it has run")
         texts = dict.fromkeys(self._text(factor) for factor in self._exceptions)
         if shown := [text for text in texts if text not in self._scales]:
             return "an identity, which says nothing where one of these is 0: " + "; ".join(shown)
@@ -190,6 +216,12 @@ class Blackboard:
             if value in (number, -number):
                 return [part for part in ("-" * (value != number), text) if part]
         return [text if len(text := str(value)) <= 8 else f"{text[:6]}..."]
+
+
+def _names(variables: str, count: int) -> list[str]:
+    if len(names := variables.split()) != count:
+        raise ValueError(f"a law gives {count} values for the variables {variables!r}")
+    return names
 
 
 #: It writes on the blackboard what some routines take, and what they must give.
