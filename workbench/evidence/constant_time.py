@@ -28,6 +28,7 @@ from curvescope.hdl.microcode.language.program import Condition, Statement
 from curvescope.workbench.runtime.cores import CoreLike
 from curvescope.workbench.runtime.cores import core as find_core
 from curvescope.workbench.simulation import Simulation
+from curvescope.workbench.simulation.engine import for_evidence
 from curvescope.workbench.support.tables import Table, Tabular
 
 _HANDSHAKES = ["s_axis_tready", "m_axis_tvalid"]
@@ -110,7 +111,7 @@ def constant_time(
     if "k" in hidden:
         edges = [drawn[0] | {"k": k} for k in (0, meaning.limits["k"] - 1)]
         requests += [inputs for inputs in edges if not core.host_refusal(operation, inputs)]
-    runs = [Simulation(core, command, [inputs], None) for inputs in requests]
+    runs = [Simulation(core, command, [inputs], for_evidence(None)) for inputs in requests]
     timelines = runs[0].timelines
     control = [*_HANDSHAKES, *(signal for timeline in timelines for signal in timeline.signals)]
     addresses = [

@@ -22,7 +22,7 @@ PAPER_TIMING = "paper-timing"
 def latency(subject: Core, operation: str | None = None, **fields: int) -> int:
     """The simulated cycles of a seeded random request, in which `fields` replace their own."""
     inputs = subject.operation(operation).random(Random(0)) | fields
-    return Simulation(subject, subject.command(operation), [inputs], "verilator").latency
+    return Simulation(subject, subject.command(operation), [inputs], "exported").latency
 
 
 def counters(families: Iterable[Family] | None = None) -> dict[str, Callable[[], int]]:

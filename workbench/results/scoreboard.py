@@ -95,7 +95,7 @@ def score(name: str) -> Score:
 
     def simulate(count: int) -> Simulation:
         inputs = [subject.operation().random(random) for _ in range(count)]
-        return Simulation(subject, subject.command(), inputs, "verilator")
+        return Simulation(subject, subject.command(), inputs, "exported")
 
     runs = [simulate(1) for _ in range(3)]
     began = time.process_time()

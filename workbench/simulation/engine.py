@@ -62,6 +62,15 @@ class Engine(ABC):
         return path
 
 
+def _means_verilator(name: str | None) -> bool:
+    return name == "verilator" or (name is None and tools.available("verilator", "c++"))
+
+
+def for_evidence(name: str | None) -> str | None:
+    """The engine for a run that must speak of the exported text itself."""
+    return "exported" if _means_verilator(name) else name
+
+
 def engine_for(design: Design, netlist: Netlist, name: str | None) -> Engine:
     """As `open_engine`, but Verilator's model is one that other programs can be loaded into.
 
@@ -71,7 +80,7 @@ def engine_for(design: Design, netlist: Netlist, name: str | None) -> Engine:
 
     if name == "exported":
         return open_engine(netlist, "verilator")
-    if name == "verilator" or (name is None and tools.available("verilator", "c++")):
+    if _means_verilator(name):
         roomy, rooms = loadable(design)
         if rooms:
             return LoadedEngine(netlist, roomy, rooms)

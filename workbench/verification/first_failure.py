@@ -8,6 +8,7 @@ from pathlib import Path
 
 from curvescope.workbench.runtime.core import Core
 from curvescope.workbench.runtime.cores import CoreLike
+from curvescope.workbench.simulation.engine import for_evidence
 from curvescope.workbench.support.errors import CoreFailure
 from curvescope.workbench.support.files import write_atomically
 from curvescope.workbench.vectors import Vectors
@@ -68,7 +69,7 @@ def save_vcd(
     if subject.host_refusal(operation, sent) and not getattr(link, "can_refuse", False):
         raise ValueError(f"the host refuses {failed!r}, so that case has no waveform")
     if link is None:
-        subject.simulate(sent, operation=operation, engine=engine).write_vcd(path)
+        subject.simulate(sent, operation=operation, engine=for_evidence(engine)).write_vcd(path)
         return [failed]
 
     with tempfile.TemporaryDirectory() as scratch:

@@ -10,6 +10,7 @@ from curvescope.workbench.runtime import registry, subjects
 from curvescope.workbench.runtime.core import Core
 from curvescope.workbench.runtime.operation import Values
 from curvescope.workbench.simulation import Call, Simulation
+from curvescope.workbench.simulation.engine import for_evidence
 from curvescope.workbench.simulation.readout import Readout
 from curvescope.workbench.support.tables import shortened
 from curvescope.workbench.vectors import Case, Vectors
@@ -91,7 +92,9 @@ class StepChecker:
             return {}
         subject = self.subject
         inputs = stored_inputs(subject.machine, case.inputs)
-        simulation = Simulation(subject, subject.command(self._operation), [inputs], engine)
+        simulation = Simulation(
+            subject, subject.command(self._operation), [inputs], for_evidence(engine)
+        )
         simulation.responses()
         readout = Readout(simulation.replay, simulation.timeline)
         readings = [
