@@ -15,8 +15,8 @@ from curvescope.workbench.vectors import Vectors
 from .parameters import from_text, to_text
 from .team import Team
 
-#: Each worker must import Sage first. That pays once the workers together would wait so long.
-_WORTH_SECONDS = 20
+#: Each worker must import Sage first. That pays once it saves the others so long a wait in all.
+_WORTH_SECONDS = 30
 _TIMED_CASES = 5
 
 
@@ -27,7 +27,7 @@ def known_valid(team: Team | None, subject: Core, vectors: Vectors) -> Iterator[
         return repeat(False)
     operation, parameters = subject.operation(name), to_text(subject.parameters)
     inputs = [run.inputs for case in vectors.cases for run in case.runs]
-    if _seconds(operation, inputs) * team.size < _WORTH_SECONDS:
+    if _seconds(operation, inputs) * (team.size - 1) < _WORTH_SECONDS:
         return repeat(False)
     usual = _operation(name, parameters)
     if not usual or (type(usual), usual.limits) != (type(operation), operation.limits):
