@@ -108,6 +108,7 @@ def test_a_local_worker_that_dies():
         list(map_jobs(os._exit, [1, 1], workers=2))
 
 
+@pytest.mark.slow
 def test_a_cluster_outlives_one_worker_but_not_the_last(monkeypatch):
     monkeypatch.setattr(jobs, "WORKER_SECONDS", 0.3)
     monkeypatch.setattr(jobs, "_POLL_SECONDS", 0.3)
@@ -120,6 +121,16 @@ def test_a_cluster_outlives_one_worker_but_not_the_last(monkeypatch):
         assert len(list(results)) == 5
         with pytest.raises(BuildError, match="has lost all its workers"):
             list(map_jobs(os._exit, [1], scheduler=cluster.scheduler_address))
+
+
+@pytest.mark.slow
+def test_a_scheduler_that_goes_away():
+    with local_cluster(1) as cluster:
+        results = map_jobs(time.sleep, [0.5] * 20, scheduler=cluster.scheduler_address)
+        next(results)
+        cluster.sync(cluster.scheduler.close)
+        with pytest.raises(BuildError, match="has gone away"):
+            list(results)
 
 
 @pytest.mark.parametrize("where", ["processes", "cluster"], indirect=True)

@@ -6,7 +6,6 @@ import shlex
 from dataclasses import replace
 from pathlib import Path
 
-import distributed
 import pytest
 from sage.all import ZZ
 
@@ -14,6 +13,7 @@ from curvescope.reference import fourq, kummer
 from curvescope.workbench import core, vectors
 from curvescope.workbench.runtime import parameter_files
 from curvescope.workbench.vectors import Layout
+from support.clusters import local_cluster
 from support.commands import cli
 
 P = 2**127 - 1
@@ -101,14 +101,7 @@ def test_the_same_bytes_anywhere_and_from_the_command_in_the_file(tmp_path):
     here = made(*command)
     recorded = vectors.read(tmp_path / "v.csv").source.partition(" with the parameters")[0]
     assert made(*shlex.split(recorded)[1:], "--workers", 2) == here
-    with distributed.LocalCluster(
-        n_workers=1,
-        threads_per_worker=2,
-        host="127.0.0.1",
-        scheduler_port=0,
-        dashboard_address="127.0.0.1:0",
-        scheduler_kwargs={"dashboard": False},
-    ) as cluster:
+    with local_cluster(1, threads=2) as cluster:
         assert made(*command, "--scheduler", cluster.scheduler_address) == here
 
 

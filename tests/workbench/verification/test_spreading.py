@@ -143,6 +143,7 @@ def test_a_parameter_set_with_intermediate_values(same):
     assert same(core_for(cases), cases).counts["steps_checked"]
 
 
+@pytest.mark.slow
 def test_a_curve_of_ones_own_and_the_hosts_checks_on_workers(same, monkeypatch, scheduler):
     cases = vectors.make("weierstrass", 20, parameters=lecture.derive(p=31, a=2, b=4))
     subject = core_for(cases)
@@ -166,13 +167,6 @@ def test_a_core_from_a_file_even_after_an_edit(same, tmp_path):
     assert same(f"{path}:build", cases, "amaranth").counts["steps_checked"]
     path.write_text(path.read_text().replace("square + 3", "square + 4"))
     assert not same(f"{path}:build", cases, "amaranth")
-
-
-def test_a_core_that_workers_cannot_build_is_looked_into_here(same):
-    cases = lecture_cases(2, constructed=False, intermediates=True)
-    assert same(core(replace(core("lecture").design, name="mine")), cases, warning="build mine")
-    namesake = core("lecture").with_trigger("request")
-    assert same(namesake, cases, "amaranth", warning="other hardware")
 
 
 HANGS, UPSETS_THE_NEXT, UPSETS_ALL_LATER = 1001, 1002, 1003
@@ -212,6 +206,16 @@ def echoed(special, count=24):
 def test_a_fault_that_needs_the_case_before_shows_wherever_the_file_is_cut(same, first):
     verdict = same(echo(), echoed(dict.fromkeys(range(first, 23, 2), UPSETS_THE_NEXT)))
     assert [id_ for id_, _ in verdict.mismatches] == [f"c{n}" for n in range(first + 1, 24, 2)]
+
+
+def test_a_core_that_workers_cannot_build_runs_here_in_amaranth(same):
+    assert same(echo(), echoed({}), "amaranth", warning="workers must build echo again")
+
+
+@pytest.mark.slow
+def test_a_namesake_of_one_of_our_cores_is_not_taken_for_it(same):
+    cases = lecture_cases(2, constructed=False, intermediates=True)
+    assert same(core("lecture").with_trigger("request"), cases, warning="other hardware")
 
 
 def test_a_core_with_a_longer_memory_runs_in_one_process(same):
@@ -266,6 +270,7 @@ def test_cases_meet_in_a_pipeline_as_in_one_process(same, tmp_path, monkeypatch,
     assert len(verdict.mismatches) == sum(case.inputs["a"] % 2 for case in cases.cases[3:])
 
 
+@pytest.mark.slow
 def test_vhdl(same, tmp_path):
     files = saved(tmp_path, "m.vhd", VHDL), saved(tmp_path, "a.vhd", VHDL_PACKAGE)
     options = {"constants": {"mood": 0}, "parameters": {"N": 89}}
@@ -273,6 +278,7 @@ def test_vhdl(same, tmp_path):
         assert same(core_for(products()), products(), link=link)
 
 
+@pytest.mark.slow
 def test_a_cocotb_driver(same):
     folder, cases = EXAMPLES / "register-bus", vectors.make("field.mul", 8, modulus="P-256")
     cases = replace(cases, cases=cases.cases[-8:])
@@ -317,7 +323,10 @@ def test_workers_compile_nothing_of_their_own(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("victim", "status", "cause"),
-    [("all", 130, "interrupted"), ("one", 3, "a worker process died")],
+    [
+        ("all", 130, "interrupted"),
+        pytest.param("one", 3, "a worker process died", marks=pytest.mark.slow),
+    ],
     ids=["ctrl-c", "a worker is killed"],
 )
 def test_the_command_ends_cleanly(tmp_path, victim, status, cause):
