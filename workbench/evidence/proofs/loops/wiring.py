@@ -53,7 +53,7 @@ class Wiring:
         self.reset = self._bit("rst")
         self.takes, self.gives = self._pins(loop.protocol.takes), self._pins(loop.protocol.gives)
         self._check_ports()
-        places = (held for step in loop.steps for held in (step.holds | step.takes).values())
+        places = (held for step in loop.steps for held in {**step.holds, **step.takes}.values())
         #: The registers in which the description expects its variables.
         self.places = {held.signal: self._element(held.signal) for held in places}
         self.multipliers = [self._multiplier(netlist, name) for name in loop.units]
