@@ -16,6 +16,7 @@ from typing import TypeVar, TypeVarTuple
 
 from .errors import BuildError
 
+Job = TypeVar("Job")
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
@@ -58,13 +59,11 @@ def in_main_thread(function: Callable[[*Arguments], Result], *arguments: *Argume
     return result
 
 
-def on_behalf(
-    owner: object, function: Callable[[*Arguments], Result], *arguments: *Arguments
-) -> Result:
-    """`function(*arguments)`, whose calls of `in_main_thread` end if `owner` abandons them."""
+def on_behalf(owner: object, function: Callable[[Job], Result], job: Job) -> Result:
+    """`function(job)`, whose calls of `in_main_thread` end if `owner` abandons them."""
     _own.owner = owner
     try:
-        return function(*arguments)
+        return function(job)
     finally:
         _own.owner = None
 

@@ -65,7 +65,10 @@ SEARCHES = {
 }
 
 
-@pytest.mark.parametrize("name", registry.searches())
+@pytest.mark.parametrize(
+    "name",
+    [pytest.param(n, marks=[pytest.mark.slow] * (n == "kummer")) for n in registry.searches()],
+)
 def test_every_search_is_the_same_on_a_cluster(name, scheduler, monkeypatch, tmp_path):
     monkeypatch.setattr(journal, "cache_folder", lambda: tmp_path)
     here = search(name, **SEARCHES[name])

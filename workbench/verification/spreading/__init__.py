@@ -34,9 +34,10 @@ def spread(
     if link is not None and (workers != 1 or scheduler):
         require_spreadable(link)
     if scheduler or count > 1:
+        # A child for each of Dask's threads shares no interpreter lock, and can run Sage.
+        call: Callable[[Callable[[], object]], object] = in_main_thread
         try:
-            # A child for each of Dask's threads keeps them off one another's lock, and Sage safe.
-            with working(in_main_thread, count, scheduler, sample=Team) as started:
+            with working(call, count, scheduler, sample=Team) as started:
                 with Team(started, runs) as team:
                     return work(team)
         except NotSpread as cause:

@@ -120,8 +120,11 @@ def observations(
 ) -> Iterator[Values | None]:
     """`checker.observations`. Each case has a simulation of its own, so none is repeated."""
     subject = _Blueprint.of(checker.subject, vectors)
-    is_subject = checker.author is checker.subject
-    author = checker.author and (subject if is_subject else _Blueprint.of(checker.author, vectors))
+    author = None
+    if checker.author:
+        author = (
+            subject if checker.author is checker.subject else _Blueprint.of(checker.author, vectors)
+        )
     plain = (Case(case.id, case.inputs, steps=dict.fromkeys(case.steps, 0)) for case in cases)
     return team.replies(partial(_observe, subject, author, engine), plain, len(cases), reach=0)
 
@@ -129,5 +132,5 @@ def observations(
 def _observe(
     subject: _Blueprint, author: _Blueprint | None, engine: str, cases: list[Case]
 ) -> Generator[Values | None, None, None]:
-    checker = StepChecker(_built(subject), author and _built(author), subject.operation)
+    checker = StepChecker(_built(subject), _built(author) if author else None, subject.operation)
     yield from checker.observations(cases, engine)
