@@ -321,11 +321,12 @@ def test_workers_compile_nothing_of_their_own(tmp_path, monkeypatch):
     assert {entry: entry.stat().st_mtime_ns for entry in entries(tmp_path)} == built
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("victim", "status", "cause"),
     [
         ("all", 130, "interrupted"),
-        pytest.param("one", 3, "a worker process died", marks=pytest.mark.slow),
+        ("one", 3, "a worker process died"),
     ],
     ids=["ctrl-c", "a worker is killed"],
 )
