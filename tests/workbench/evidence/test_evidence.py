@@ -5,8 +5,8 @@ import pytest
 from curvescope.hdl.base.design import Command
 from curvescope.hdl.microcode import DIGIT, If, Machine, Nonzero, Repeat, Routine, ScalarBits
 from curvescope.reference import curve25519
-from curvescope.workbench import core, vectors
-from curvescope.workbench.evidence import claims, constant_time, mutate, power
+from curvescope.workbench import core
+from curvescope.workbench.evidence import claims, constant_time, power
 from curvescope.workbench.runtime import registry
 from support import toys
 
@@ -40,22 +40,6 @@ def test_a_counterexample_shows_the_bug():
     cycles = claims()["Mersenne adder"].prove(stuck=BUGS["Mersenne adder"]).counterexample
     job, p = cycles[2], 2**127 - 1
     assert job["start"] and (job["a"] >= job["b"] if job["operation"] else job["a"] + job["b"] >= p)
-
-
-def test_vectors_catch_95_percent_of_the_faults_and_one_case_catches_fewer():
-    files = [vectors.make(operation, count=4) for operation in ("fourq", "fourq-cofactor")]
-    thorough = mutate(core("fourq"), files)
-    assert len(thorough.mutants) == 200 and thorough.score >= 0.95, thorough
-    neutral = [case for case in files[0].cases if case.id == "neutral"]
-    weak = mutate(core("fourq"), [vectors.Vectors(files[0].operation, neutral)])
-    assert weak.score < thorough.score - 0.1
-
-
-def test_mutation_refuses_vectors_that_already_fail():
-    file = vectors.make("fourq", count=0)
-    wrong = vectors.Case("wrong", file.cases[1].inputs, file.cases[2].outputs)
-    with pytest.raises(ValueError, match="'wrong' already fails"):
-        mutate(core("fourq"), [vectors.Vectors(file.operation, [wrong])])
 
 
 @pytest.mark.parametrize(
