@@ -1,6 +1,5 @@
 """FourQ's scalars and points that strain the decomposer, the recoder and the carries."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import product
 
@@ -23,11 +22,18 @@ def run_bits(lattice: fourq.Decomposition) -> int:
 @lru_cache
 def rare_scalars(curve: fourq.FourQ) -> dict[str, int]:
     lattice = curve.decomposition
-    found = {k: lattice(k) for k in _near_corners(lattice)}
+    corners = _near_corners(lattice)
+    found = {k: lattice(k) for k in corners.values()}
     scalars: dict[str, int] = {}
     for index in range(4):
         ranked = sorted(found, key=lambda k: found[k][index])
         scalars |= {f"a{index + 1}-least": ranked[0], f"a{index + 1}-greatest": ranked[-1]}
+
+    # A rounding that is one off still gives the right point, unless a sub-scalar then overflows.
+    # Which corner shows that depends on the fault. Large scalars have the least room.
+    for (*sides, size, parity), k in corners.items():
+        if size and not parity:
+            scalars[f"corner-{''.join(map(str, sides))}"] = k
 
     # The bits of a1 are the signs, and a negative digit carries into the next bit of the others.
     middle, ones = lattice.offset + sum(lattice.basis) / 2, 2 ** run_bits(lattice) - 1
@@ -42,14 +48,18 @@ def rare_scalars(curve: fourq.FourQ) -> dict[str, int]:
     return scalars | {"rounding-reached": reaching, "rounding-missed": reaching - 1}
 
 
-def _near_corners(lattice: fourq.Decomposition) -> Iterator[int]:
+def _near_corners(lattice: fourq.Decomposition) -> dict[tuple[int, ...], int]:
     """Scalars whose sub-scalars lie near each corner that `Decomposition.spread` describes."""
     errors = 2**lattice.scalar_bits * lattice.alpha - lattice.rounding
-    for *fractions, size, parity in product(*[(_MARGIN, 1 - _MARGIN)] * 4, (0, 1), (0, 1)):
-        corner = (vector(fractions) + size * errors) * lattice.basis
+    scalars = {}
+    for *sides, size, parity in product((0, 1), repeat=6):
+        fractions = vector([abs(side - _MARGIN) for side in sides])
+        corner = (fractions + size * errors) * lattice.basis
         rounded = vector(ZZ, [entry.round() for entry in corner])
         k = (rounded * lattice.weights + parity) % lattice.N
-        yield int(k + size * ((2**lattice.scalar_bits - 1 - k) // lattice.N) * lattice.N)
+        most = (2**lattice.scalar_bits - 1 - k) // lattice.N
+        scalars[*sides, size, parity] = int(k + size * most * lattice.N)
+    return scalars
 
 
 def rare_points(curve: fourq.FourQ, *, anywhere: bool) -> dict[str, Point]:

@@ -12,7 +12,7 @@ from curvescope.hdl.units.barrett import BarrettMultiplier
 from curvescope.workbench.runtime.operation import Operation, Values
 from curvescope.workbench.support.fields import bits_of, element
 
-from . import polynomials
+from . import bitwise, polynomials
 from .corrections import before_subtraction
 from .limbs import Pair, Pairs, Words, widths_for
 from .products import for_products
@@ -52,6 +52,7 @@ class Arithmetic(Operation):
         found: list[tuple[str, tuple[int, ...] | None]]
         if "b" in self.limits:
             found = [*_edge_pairs(self, words, edges).items(), *_limb_pairs(self.operator, words)]
+            found += bitwise.for_operator(self.operator, words) if self.unit else []
         else:
             found = [(f"a={name}", (word,)) for name, word in edges.items()]
             found += [(name, (word,)) for name, word in _single_words(self.operator, words)]

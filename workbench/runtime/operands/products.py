@@ -27,10 +27,10 @@ def for_products(words: Words) -> Pairs:
                 f"rows of {width}: {shape}", first(_with_rows, words, shape, width)
             )
     for shape in shapes_of(words.limbs(2 * bits)):
-        yield f"ab: {shape}", first(_with_product, words, shape)
+        yield f"ab: {shape}", first(with_product, words, shape)
     for shape in shapes_of(words.limbs(bits)):
         if shape.is_run:
-            yield f"quotient: {shape}", first(_with_quotient, words, shape)
+            yield f"quotient: {shape}", first(with_quotient, words, shape)
     if _is_montgomery(words):
         # Every digit of b and of the quotient is all ones, so the running sum is at its largest.
         for high in sorted({limb.high for limb in words.limbs(bits)}):
@@ -109,7 +109,7 @@ def _with_first_round(words: Words, shape: Shape, width: int) -> Pair | None:
     return (a, b) if 0 < a < p else None
 
 
-def _with_product(words: Words, shape: Shape) -> Pair | None:
+def with_product(words: Words, shape: Shape) -> Pair | None:
     limit, limb = words.field.modulus, shape.limb
     if limb.high > words.field.bits:
         limit = min(limit, 2 << max(0, limb.low - _GUARD_BITS))
@@ -135,7 +135,7 @@ def _solved(words: Words, shape: Shape, b: int, added: int, shift: int) -> Pair 
     return (a, b) if has_shape and 0 < a < p and b < p else None
 
 
-def _with_quotient(words: Words, shape: Shape) -> Pair | None:
+def with_quotient(words: Words, shape: Shape) -> Pair | None:
     """The shape is in the multiple of p that Montgomery's method adds, or another subtracts."""
     p, limb = words.field.modulus, shape.limb
     a = words.random.randrange(p) | 1

@@ -9,9 +9,9 @@ from .limbs import CROSSINGS, Crossing, Limb, Pair, Pairs, Words, first, ones
 def for_sums(words: Words) -> Pairs:
     yield from _chains(words, "a+b")
     for name, t in before_subtraction(words, words.limit):
-        yield name, _with_sum(words, t)
+        yield name, with_sum(words, t)
     for name, t in before_addition(words, words.limit):  # for a design that subtracts p at once
-        yield name, _with_sum(words, t + words.limit)
+        yield name, with_sum(words, t + words.limit)
 
 
 def for_differences(words: Words) -> Pairs:
@@ -24,12 +24,12 @@ def for_differences(words: Words) -> Pairs:
         if (lower := crossing.against(~p, limb, words.random)) is not None:
             yield f"p-b: {name}", (_any(words), words.topped(limb, ~lower & ones(limb.high), p))
     for name, t in before_addition(words, p):
-        yield name, _with_difference(words, t)
+        yield name, with_difference(words, t)
     # Other designs add p - b, and go on as for a sum.
     for name, pair in _chains(words, "a+(p-b)"):
         yield name, pair and (pair[0], p - pair[1])
     for name, t in before_subtraction(words, p):
-        yield name, _with_difference(words, t - p)
+        yield name, with_difference(words, t - p)
 
 
 def _any(words: Words) -> int:
@@ -57,7 +57,7 @@ def _level(words: Words, limb: Limb, crossing: Crossing) -> Pair | None:
     return (a, pair[1]) if a < words.limit else None
 
 
-def _with_sum(words: Words, total: int) -> Pair | None:
+def with_sum(words: Words, total: int) -> Pair | None:
     least, most = max(0, total - words.limit + 1), min(total, words.limit - 1)
     if least > most:
         return None
@@ -65,6 +65,6 @@ def _with_sum(words: Words, total: int) -> Pair | None:
     return a, total - a
 
 
-def _with_difference(words: Words, difference: int) -> Pair | None:
-    pair = _with_sum(words, difference + words.limit - 1)
+def with_difference(words: Words, difference: int) -> Pair | None:
+    pair = with_sum(words, difference + words.limit - 1)
     return pair and (pair[0], words.limit - 1 - pair[1])
