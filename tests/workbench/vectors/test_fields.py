@@ -139,10 +139,11 @@ def test_the_cases_of_a_large_field_fit_a_file():
     assert len(made.to_json()) * (4096 / 3217) ** 2 < 64 * 2**20
 
 
-def test_a_unit_of_ours_gets_the_same_cases():
+def test_a_unit_of_ours_gets_the_same_cases_and_more():
     parameters = {"p": 2**61 - 1, "a": 1, "b": 1, "scalar_bits": 6}
     own = vectors.make("lecture.mul", 0, parameters=parameters)
-    assert own.cases == vectors.make("field.mul", 0, modulus="2^61-1").cases
+    shared = vectors.make("field.mul", 0, modulus="2^61-1").cases
+    assert own.cases[: len(shared)] == shared and len(own.cases) > len(shared)
     assert any(re.match("t>p: borrow through bits 16-31", case.id) for case in own.cases)
 
 
