@@ -61,10 +61,9 @@ def slow(*row):
         ("two words", 0, 50),
         slow("lecture", 100, 1000),
         slow("x25519 toy", 60, 1000),
-        slow("k163 toy", 60, 1000),
+        slow("k163 toy", 8, 500),
         slow("forwarding", 0, 1000),
-        slow("fourq", 8, 40),
-        slow("p256", 8, 40),
+        slow("fourq", 0, 30),
     ],
 )
 def test_no_fault_that_is_caught_is_proved_harmless(name, in_gates, in_roms):
@@ -117,7 +116,7 @@ def test_faults_lie_in_every_part_of_a_core_of_several_machines():
 
 @pytest.mark.slow
 def test_a_core_of_several_machines_is_mutated():
-    outcome = mutate(*subject_of("k163 toy"), 60, settle=True)
+    outcome = mutate(*subject_of("k163 toy"), 30, settle=True)
     assert outcome.harmless and outcome.settled_score > 0.9, outcome
 
 

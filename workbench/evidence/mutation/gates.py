@@ -107,7 +107,7 @@ class Gates:
             if path and parent in machines:
                 is_part = name in (*machines[parent].datapath.names, "recoder")
             else:
-                is_part = path not in machines and (not path or holds_a_machine(core, parent))
+                is_part = path not in machines and (not path or _holds_a_machine(core, parent))
             if is_part:
                 yield path, module
 
@@ -135,28 +135,21 @@ class Gates:
         ]
 
     def _text(self, part: str | None = None) -> str:
-        is_whole = part is None or holds_a_machine(self._core, part)
+        is_whole = part is None or _holds_a_machine(self._core, part)
         name = "whole" if is_whole else list(self.modules).index(part or "")
         return (self._folder / f"{name}.il").read_text()
 
-    def run(
-        self,
-        part: str | None,
-        script: Sequence[str],
-        outputs: Sequence[str],
-        files: Mapping[str, str] | None = None,
-    ) -> list[bytes]:
+    def _run(self, part: str | None, script: Sequence[str], outputs: Sequence[str]) -> list[str]:
         """The files that a Yosys script writes, after one part or the whole core has been read."""
         with TemporaryDirectory() as name:
-            given = {"in.il": self._text(part), **(files or {})}
-            _yosys(Path(name), ["read_rtlil in.il", *script], given)
-            return [(Path(name) / output).read_bytes() for output in outputs]
+            _yosys(Path(name), ["read_rtlil in.il", *script], {"in.il": self._text(part)})
+            return [(Path(name) / output).read_text() for output in outputs]
 
     def with_fault(self, fault: GateFault) -> Netlist:
         """A netlist whose Verilog is the faulty part alone."""
-        (text,) = self.run(fault.part, [fault.command, _WRITE], ["out.v"])
+        (text,) = self._run(fault.part, [fault.command, _WRITE], ["out.v"])
         netlist = copy.copy(self._netlist)
-        netlist.verilog = text.decode()
+        netlist.verilog = text
         return netlist
 
     def hardware(self, faults: Sequence[GateFault]) -> Hardware:
@@ -177,16 +170,16 @@ class Gates:
         ]
         if "result" in names:  # the module's own ports may be any pieces of a unit's
             script.insert(0, f"expose {module}/w:{names['result']}")
-        text, listed = self.run(part, script, ["out.v", "out.json"])
+        text, listed = self._run(part, script, ["out.v", "out.json"])
         found = json.loads(listed)["modules"][module]
-        return wrapped(self._netlist, text.decode(), module, found, pins)
+        return wrapped(self._netlist, text, module, found, pins)
 
 
 def _switched(fault: GateFault) -> str:
     return f"{fault.command} -ctrl {SELECT} {SELECT_BITS} {fault.number}"
 
 
-def holds_a_machine(core: Core, path: str) -> bool:
+def _holds_a_machine(core: Core, path: str) -> bool:
     """Whether there is one below `path`."""
     return any(
         each.startswith(f"{path}." if path else "") and each for each in core.design.machines
