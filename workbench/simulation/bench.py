@@ -16,6 +16,8 @@ from .engine import Engine
 
 #: Cycles without a word in either direction, after which a core counts as hung.
 PATIENCE = 20_000_000
+#: Words of one response, after which it counts as endless.
+MOST_WORDS = 2**14
 
 
 @dataclass(frozen=True)
@@ -49,7 +51,7 @@ class Bench:
 
     def __init__(self, engine: Engine, requests: Sequence[Sequence[int]] = ()) -> None:
         self.engine = engine
-        self.patience = PATIENCE
+        self.patience, self.most_words = PATIENCE, MOST_WORDS
         engine.poke("rst", 1)
         engine.advance(1)
         engine.poke("rst", 0)
@@ -70,6 +72,10 @@ class Bench:
     def finished(self) -> bool:
         return len(self.state.responses) >= self._expected
 
+    @property
+    def is_overdue(self) -> bool:
+        return self.state.cycle - self.state.last_transfer > self.patience
+
     def transact(self, request: Sequence[int]) -> Response:
         """Send one more request, and wait for its response."""
         self._load([request])
@@ -85,7 +91,7 @@ class Bench:
         rows = engine.advance(cycles, stop, record)
         if len(rows):
             self.state = state._replace(cycle=state.cycle + len(rows))
-            if self.state.cycle - state.last_transfer > self.patience:
+            if self.is_overdue:
                 raise CoreFailure(f"the core has not answered for {self.patience:,} cycles")
             return rows
 
@@ -96,6 +102,8 @@ class Bench:
             state = state._replace(arriving=(*state.arriving, engine.peek("m_axis_tdata")))
             if len(state.responses) >= len(state.starts):
                 raise CoreFailure("the core has answered without a request")
+            if len(state.arriving) > self.most_words:
+                raise CoreFailure(f"the response has not ended after {self.most_words:,} words")
             if engine.peek("m_axis_tlast"):
                 response = Response(state.arriving, state.starts[len(state.responses)], state.cycle)
                 state = state._replace(arriving=(), responses=(*state.responses, response))

@@ -7,7 +7,7 @@ import pytest
 from amaranth import Module
 from amaranth.lib import wiring
 
-from curvescope.hdl.base.design import Command
+from curvescope.hdl.base.design import CORE_PORTS, Command, Design
 from curvescope.hdl.base.pins import Netlist
 from curvescope.hdl.microcode import (
     Datapath,
@@ -30,6 +30,7 @@ from curvescope.workbench.simulation.engine import open_engine
 from curvescope.workbench.simulation.fingerprint import fingerprint
 from curvescope.workbench.simulation.whatif import with_stuck_bit
 from curvescope.workbench.support import tools
+from curvescope.workbench.support.errors import CoreFailure
 from support import abilities, toys
 
 P = 1019
@@ -203,3 +204,16 @@ def test_without_inner_signals_the_pins_do_the_same():
     assert Bench(blind).transact(request) == Bench(seeing).transact(request)
     with pytest.raises(ValueError, match="only its pins"):
         blind.peek("sequencer.row")
+
+
+def test_a_response_that_never_ends_is_an_error():
+    class Babbler(wiring.Component):
+        def elaborate(self, platform):
+            m = Module()
+            m.d.comb += self.request.ready.eq(1)
+            m.d.sync += self.response.valid.eq(self.response.valid | self.request.valid)
+            return m
+
+    design = Design("babbler", (Command("talk", {"x": 8}, {"x": 8}),), lambda: Babbler(CORE_PORTS))
+    with pytest.raises(CoreFailure, match="not ended after 16,384 words"):
+        Bench(open_engine(Netlist.of(design), inner=False)).transact([0, 1])

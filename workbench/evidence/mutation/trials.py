@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from curvescope.hdl.base.design import word_count
 from curvescope.hdl.base.integers import join, split
 from curvescope.hdl.base.pins import Netlist
@@ -17,7 +15,7 @@ from curvescope.workbench.runtime.operands.cases import RESULT
 from curvescope.workbench.runtime.unit_operations import UnitOperation
 from curvescope.workbench.simulation.bench import Bench, outputs_of
 from curvescope.workbench.simulation.engine import Engine, open_engine
-from curvescope.workbench.support.errors import BuildError, CoreFailure, Refused
+from curvescope.workbench.support.errors import BuildError, Refused
 from curvescope.workbench.vectors import Case, Vectors
 
 from .gates import GateFault, Gates
@@ -62,21 +60,6 @@ def _selecting(netlist: Netlist, number: int) -> Engine:
     return engine
 
 
-class _WaryBench(Bench):
-    """A faulty core may also talk for ever."""
-
-    most_words = 0
-
-    @property
-    def is_overdue(self) -> bool:
-        return self.state.cycle - self.state.last_transfer > self.patience
-
-    def advance(self, cycles: int, record: Sequence[str] = ()) -> np.ndarray:
-        if len(self.state.arriving) > self.most_words:
-            raise CoreFailure("the response does not end")
-        return super().advance(cycles, record)
-
-
 class CoreTrials:
     """The cases that have caught most often so far are tried first."""
 
@@ -94,8 +77,8 @@ class CoreTrials:
         self._overlaps = list(core.design.machines) != [""]
         self._answers = self._back_to_back(engine) if self._overlaps else None
 
-    def _bench(self, engine: Engine, requests: Sequence[Sequence[int]] = ()) -> _WaryBench:
-        bench, commands = _WaryBench(engine, requests), self._core.design.commands
+    def _bench(self, engine: Engine, requests: Sequence[Sequence[int]] = ()) -> Bench:
+        bench, commands = Bench(engine, requests), self._core.design.commands
         bench.patience = 2 * max(self._cycles, default=0)
         bench.most_words = 1 + max(sum(map(word_count, c.outputs.values())) for c in commands)
         return bench
