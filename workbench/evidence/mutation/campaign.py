@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
+from typing import TYPE_CHECKING
 
 from curvescope.hdl.base.integers import flag, integer
 from curvescope.workbench.runtime import cores
@@ -12,14 +13,15 @@ from curvescope.workbench.runtime.cores import CoreLike
 from curvescope.workbench.support.progress import progress
 from curvescope.workbench.vectors import Vectors
 
-from .gates import GateFault, Gates
 from .outcome import Mutant, Mutation
 from .rom import RomFault, some_rom_faults
-from .settling import Settler
-from .trials import CoreTrials, UnitTrials, is_of_a_unit
+
+if TYPE_CHECKING:
+    from .gates import GateFault
+
+    Fault = GateFault | RomFault
 
 MOST_FAULTS = 1000
-Fault = GateFault | RomFault
 
 
 def mutate(
@@ -60,6 +62,11 @@ def mutate(
         >>> len(mutate("lecture", [cases], count=2).mutants)
         2
     """
+    # These need Sage, without which the families that import this package must still load.
+    from .gates import Gates
+    from .settling import Settler
+    from .trials import CoreTrials, UnitTrials, is_of_a_unit
+
     count, seed = integer("count", count, 2, MOST_FAULTS), integer("seed", seed, 0, 2**31 - 2)
     settle, core = flag("settle", settle), cores.core(core)
     of_units = [file for file in files if is_of_a_unit(core, file)]
