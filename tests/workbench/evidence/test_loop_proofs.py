@@ -17,11 +17,20 @@ from curvescope.workbench.evidence.proofs import prove
 from curvescope.workbench.evidence.proofs.gates.logic import Evaluation, Lanes
 from curvescope.workbench.evidence.proofs.gates.reading import modules_below, read_component
 from curvescope.workbench.evidence.proofs.loops import counterexample
-from curvescope.workbench.evidence.proofs.loops.proof import prove_loop, wiring_finding
+from curvescope.workbench.evidence.proofs.loops.proof import wiring_finding
 from curvescope.workbench.evidence.proofs.report import weakest
+from curvescope.workbench.evidence.proofs.units import multiplier_findings
 from curvescope.workbench.families.k163.laws import laws
 
 TOY = k163.derive(7, 0)
+
+
+def prove_loop(loop, netlist, verilog=None):
+    """The wiring and each multiplier, in the netlist's own text or in `verilog`, a changed copy."""
+    if verilog is not None:
+        netlist = copy(netlist)
+        netlist.verilog = verilog
+    return [wiring_finding(loop, netlist), *multiplier_findings(loop, netlist)]
 
 
 @pytest.fixture(autouse=True)

@@ -1,13 +1,11 @@
 """The second link, for a loop that has no ROM."""
 
-from copy import copy
 from functools import partial
 
 from curvescope.hdl.base.pins import Netlist
 from curvescope.hdl.base.wired import Loop
 
 from ..report import Finding, attempt
-from ..units import multiplier_findings
 from .counterexample import refute
 from .induction import Doubt, Induction
 from .wiring import Wiring
@@ -23,14 +21,6 @@ def wiring_finding(loop: Loop, netlist: Netlist) -> Finding:
     """It takes for granted that the loop's multipliers multiply, which the third link proves."""
     statement = f"the gates of {loop.path or 'the loop'} compute its formulas, and lose no value"
     return attempt("rom", statement, partial(_prove, loop, netlist))
-
-
-def prove_loop(loop: Loop, netlist: Netlist, verilog: str | None = None) -> list[Finding]:
-    """The wiring and each multiplier, in the netlist's own text or in `verilog`, a changed copy."""
-    if verilog is not None:
-        netlist = copy(netlist)
-        netlist.verilog = verilog
-    return [wiring_finding(loop, netlist), *multiplier_findings(loop, netlist)]
 
 
 def _prove(loop: Loop, netlist: Netlist) -> str:
